@@ -1,0 +1,1 @@
+"""The whole of Leastwise apart from its pages."""
