@@ -1,0 +1,81 @@
+"""Text whose cells are separated by spaces, as consoles print it and PDFs give it up."""
+
+import re
+from itertools import pairwise
+from statistics import multimode
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .grid import Cells, Grid, rewritten
+from .textbook import SPACED_VALUE
+
+# A comment mark stays with the word after it, and a unit in brackets with the word before it.
+WORD = r'(?:^[#%] +)?(?:"[^"]*"|[^ ]+)(?: \([^)\d][^)]*\)| \[[^\]]*\]| %)?'
+# Where gaps of two spaces or more separate the cells, one space joins the words of a label.
+PHRASE = r"\pL[^ ]*(?: [\pL(\[][^ ]*)+"
+
+Span = tuple[int, int]
+
+
+def aligned_grid(text: str, sample: list[str]) -> Grid:
+    padded = 2 * sum("  " in line.strip() for line in sample) > len(sample)
+    cell = rf"(?:{SPACED_VALUE}|{PHRASE})" if padded else SPACED_VALUE
+    pattern = rf"{cell}(?: +|$)|{WORD} *"
+
+    sample_cells = split(pa.array([line.expandtabs() for line in sample]), pattern).to_pylist()
+    width = max(multimode(map(len, sample_cells)))
+    spans = column_spans([cells for cells in sample_cells if len(cells) == width])
+
+    lines = pc.split_pattern(pa.array([text.expandtabs()]), "\n").values
+    rows = split(lines, pattern)
+    odd = pc.list_value_length(rows).to_numpy() != width
+    if odd.any():
+        mended = [
+            placed(line, cells, width, spans if padded else [])
+            for line, cells in zip(
+                lines.filter(odd).to_pylist(), rows.filter(odd).to_pylist(), strict=True
+            )
+        ]
+        order = np.where(odd, len(rows) + odd.cumsum() - 1, np.arange(len(rows)))
+        rows = pa.concat_arrays([rows, pa.array(mended, rows.type)]).take(order)
+    grid = Grid.of(rows, delimiter=" ")
+    if '"' not in text:
+        return grid
+    return Grid([rewritten(c, ('^"(.*)"$', r"\1")) for c in grid.columns], grid.rows, " ")
+
+
+def split(lines: Cells, pattern: str) -> Cells:
+    """Each line as a list of cells, which keep their spaces and so their positions."""
+    return pc.split_pattern(pc.utf8_rtrim(rewritten(lines, (pattern, "\\0\t")), "\t"), "\t")
+
+
+def column_spans(rows: list[list[str]]) -> list[Span]:
+    """The characters that each column covers, or nothing if the columns do not line up."""
+    spans = []
+    lefts = np.zeros(len(rows), int)
+    for cells in zip(*rows, strict=True):
+        starts = lefts + [len(cell) - len(cell.lstrip()) for cell in cells]
+        stops = lefts + [len(cell.rstrip()) for cell in cells]
+        spans.append((int(starts.min()), int(stops.max())))
+        lefts += [len(cell) for cell in cells]
+    return spans if all(left[1] <= right[0] for left, right in pairwise(spans)) else []
+
+
+def placed(line: str, cells: list[str], width: int, spans: list[Span]) -> list[str]:
+    """Cells for a line that has too few or too many: a header, or a row with a gap in it."""
+    words = list(re.finditer(WORD, line))
+    for attempt in (re.split(r"  +", line.strip()), [word[0] for word in words]):
+        if len(attempt) == width:
+            return attempt
+    if not spans:
+        return cells
+    if not line.startswith(" ") and len(cells) == 1 and not re.search(r"\d", line[:2]):
+        return cells  # a title or a note
+    columns: list[list[str]] = [[] for _ in spans]
+    starts, stops = np.array(spans).T
+    for word in words:
+        overlap = np.minimum(stops, word.end()) - np.maximum(starts, word.start())
+        columns[int(overlap.argmax())].append(word[0])
+    return [" ".join(column) for column in columns]

@@ -1,0 +1,266 @@
+"""Finding the table among titles, metadata, units, notes and totals."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from ..notices import Finding, InputError, Severity, counted, listing
+from .columns import MISSING, NAMED_CELLS, NEAR_NUMBER
+from .dates import DATES, DURATIONS, any_of, folded
+from .grid import Grid, Mask, Positions, filled, matches, quoted, selected
+from .header import column_names, heading_rows
+from .numbers import undressed
+
+# The table's edges are looked for within this many rows of the top and of the bottom.
+EDGE_ROWS = 500
+# A row with a lone value is more often metadata than data, and counts for this much of one.
+LONE_VALUE = 0.05
+RULE = r"[-=_:+|─━═┼ ]*|(?:```|~~~).*"
+COMMENT = r"(?:#|//|%).*"
+SUMMARY = (
+    r"(?i:(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|min|max|minimum|maximum|count|n"
+    r"|s\.?d|sem|std|st\.? ?dev|standard deviation|summe|gesamt|mittelwert|somme|moyenne|totale"
+    r"|totaal|suma|promedio|source|notes?)(?:[ .:(].*)?|Σ|.*[:=])"
+)
+
+
+class NoTable(InputError):
+    def __init__(self, message: str = "") -> None:
+        super().__init__(
+            message
+            or "No rows of numbers were found. Put the values in columns, with their names above."
+        )
+
+
+@dataclass(frozen=True)
+class Table:
+    names: list[str]
+    body: Grid
+    findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the rows near a grid's edges hold. Each mask is rows by columns."""
+
+    positions: Positions
+    text: np.ndarray
+    values: Mask
+    words: Mask
+    comments: Mask
+
+    @classmethod
+    def of(cls, grid: Grid) -> Self:
+        height = len(grid.rows)
+        positions = np.r_[: min(height, EDGE_ROWS), max(EDGE_ROWS, height - EDGE_ROWS) : height]
+        cells = pa.concat_arrays([column.take(positions) for column in grid.columns])
+
+        def shaped(flat: np.ndarray) -> np.ndarray:
+            return flat.reshape(len(grid.columns), -1).T
+
+        values = matches(cells, NEAR_NUMBER)
+        words = ~values & ~matches(cells, MISSING)
+        with_unit = np.zeros_like(words)
+        numerals, units = undressed(selected(cells, words))
+        with_unit[words] = filled(units)
+        is_time = matches(folded(selected(cells, words)), any_of(*DATES, *DURATIONS))
+        values[words] = is_time | (filled(numerals) & ~filled(units))
+        values, words, with_unit = shaped(values), shaped(words & ~values), shaped(with_unit)
+        # "10 mM" is a value among its like, and a name above plain numbers.
+        values = values | (with_unit & (with_unit.sum(0) > values.sum(0)))
+
+        comments = shaped(matches(cells, COMMENT))[:, 0] & ~values[:, 0]
+        comments |= matches(cells[: len(positions)], r"(?:#|//)\s*[-+]?\d.*")
+        comments &= words[:, 0] | values[:, 0]
+        if not values[~comments].any():  # labels such as #1, #2
+            comments[:] = False
+        words = (words & ~values) | (values & comments[:, None])
+        text = shaped(cells.to_numpy(zero_copy_only=False))
+        return cls(positions, text, values & ~words, words, comments)
+
+    def value_columns(self) -> Mask:
+        """The columns that hold mostly values, in the weightiest run of rows that have any."""
+        counts = self.values.sum(1)
+        weights = np.where(counts > 1, counts, LONE_VALUE * counts)
+        runs = np.cumsum(counts == 0)
+        weights[runs != np.bincount(runs, weights).argmax()] = 0
+        return (weights @ self.values > 0) & (weights @ self.values >= weights @ self.words)
+
+
+def find_table(grid: Grid) -> Table:
+    grid = without_blanks(grid)
+    survey = Survey.of(grid)
+    numeric = survey.value_columns()
+    if not numeric.any():
+        raise NoTable
+    values, words = survey.values[:, numeric].sum(1), survey.words[:, numeric].sum(1)
+    enough = min(2, numeric.sum())
+    solid = (values >= enough) & (words == 0)
+    if not solid.any():
+        solid = values > 0
+    heading = (values == 0) & (words >= max(enough, numeric.sum() / 2))
+    start, stop = main_section(grid, survey, solid, heading)
+    first = first_row(survey, numeric, solid, heading, start)
+    last = last_row(survey, values > 0, first, stop)
+
+    above = range(start - 1 if start and heading[start] else start, first)
+    header = heading_rows(survey.text, grid.rows[survey.positions], above, numeric)
+    keep = np.zeros(len(grid.rows), bool)
+    keep[survey.positions[first] : survey.positions[last] + 1] = True
+    keep[survey.positions[survey.comments]] = False
+    if header:
+        keep[survey.positions[(survey.text == survey.text[header[0]]).all(1)]] = False
+    aside = ~keep
+    aside[survey.positions[header]] = False
+    findings = []
+    if aside.any():
+        # Rows that look like data deserve a second look; a title does not.
+        doubtful = (solid & aside[survey.positions]).any()
+        findings.append(
+            Finding(
+                "set_aside",
+                f"Set aside as not part of the table: {named_rows(grid, aside)}.",
+                Severity.CAUTION if doubtful else Severity.NOTE,
+            )
+        )
+    body = grid.select(keep)
+    if not header and lies_on_its_side(survey, first, last):
+        return upright(body, bool(survey.words[first : last + 1, 0].all()), findings)
+    return named(body, [list(survey.text[row]) for row in header], findings)
+
+
+def without_blanks(grid: Grid) -> Grid:
+    """Drop empty rows and columns, and the rules and fences of Markdown."""
+    masks = [filled(column) for column in grid.columns]
+    keep = reduce(np.logical_or, masks, np.zeros(len(grid.rows), bool))
+    edges = np.r_[: min(len(keep), EDGE_ROWS), max(EDGE_ROWS, len(keep) - EDGE_ROWS) : len(keep)]
+    if not keep.any():
+        raise NoTable
+    cells = pa.concat_arrays([column.take(edges) for column in grid.columns])
+    keep[edges] &= ~matches(cells, RULE).reshape(len(masks), -1).all(0)
+    columns = [c for c, mask in zip(grid.columns, masks, strict=True) if (mask & keep).any()]
+    if not columns:
+        raise NoTable
+    return replace(grid, columns=columns).select(keep)
+
+
+def main_section(grid: Grid, survey: Survey, solid: Mask, heading: Mask) -> tuple[int, int]:
+    """Each new heading starts a table. Take the longest."""
+    follows = np.r_[False, np.diff(grid.rows[survey.positions]) == 1]
+    known = np.cumsum(solid | heading)
+    starts = [0]
+    header = None
+    for row in np.flatnonzero(heading):
+        has_data = solid[starts[-1] : row].any()
+        repeated = header is not None and (survey.text[row] == survey.text[header]).all()
+        # Words straight after a row of data are a spoilt row, or a remark.
+        spoilt = follows[row] and solid[row - 1] and known[row - 1] > 1
+        continues = (
+            (repeated or spoilt or survey.comments[row]) if has_data else row and heading[row - 1]
+        )
+        if not continues:
+            starts.append(int(row))
+            header = row
+    weights = np.diff(survey.positions, append=len(grid.rows)) * solid
+    return max(pairwise([*starts, len(solid)]), key=lambda ends: weights[slice(*ends)].sum())
+
+
+def first_row(survey: Survey, numeric: Mask, solid: Mask, heading: Mask, start: int) -> int:
+    first = start + int(solid[start:].argmax())
+    has_value = survey.values[:, numeric].sum(1) > 0
+    fill = (survey.text != "").sum(1)
+    # A name and then numbers, as in "time, 10, 20", is the header unless one stands above.
+    named_numbers = has_value & survey.words[:, numeric.argmax()]
+    widest_heading = fill[start:first][heading[start:first]].max(initial=0)
+    if first > start and named_numbers[first - 1] and fill[first - 1] > widest_heading:
+        return first
+    if heading[start]:
+        return start + int(has_value[start:].argmax())
+    while first > start and has_value[first - 1] and not named_numbers[first - 1]:
+        first -= 1
+    # A plate's column numbers, with an empty corner above its row letters.
+    corner = survey.text[first, 0] == "" and not numeric[0] and survey.words[first + 1 :, 0].all()
+    return first + 1 if corner and solid[first + 1 :].any() else first
+
+
+def last_row(survey: Survey, has_value: Mask, first: int, stop: int) -> int:
+    labels = survey.text[np.arange(len(has_value)), survey.words.argmax(1)]
+    labels = np.where(survey.words.any(1), labels, "")
+    # A label that recurs is a group, even if the group is called "total".
+    uses = Counter(labels[first:stop])
+    leads = survey.words.argmax(1) <= survey.values.argmax(1)
+    summary = matches(pa.array(labels, pa.string()), SUMMARY) & leads
+    data = [
+        row
+        for row in range(first, stop)
+        if has_value[row] and not (summary[row] and uses[labels[row]] == 1)
+    ]
+    return data[-1] if data else first + int(np.flatnonzero(has_value[first:stop])[-1])
+
+
+def lies_on_its_side(survey: Survey, first: int, last: int) -> bool:
+    """Two long rows, or a few long rows that each begin with a name."""
+    height = last + 1 - first
+    length = survey.values[first : last + 1].sum(1).max()
+    has_names = survey.words[first : last + 1, 0].all()
+    distinct = len(set(survey.text[first : last + 1, 0])) == height
+    return bool(1 < height < length and (height == 2 or (has_names and distinct)))
+
+
+def upright(body: Grid, has_names: bool, findings: list[Finding]) -> Table:
+    rows = list(zip(*(body.line(row) for row in range(len(body.rows))), strict=True))
+    rows = [tuple(line) for line in rows if any(line)]
+    header = [[name.rstrip(" :=") for name in rows.pop(0)]] if has_names else []
+    message = "The values run along rows, so each row is read as a column and renumbered from 1."
+    table = named(Grid.of(rows), header, [*findings, Finding("read_as", message)])
+    return replace(table, body=replace(table.body, delimiter=body.delimiter))
+
+
+def named(body: Grid, header: list[list[str]], findings: list[Finding]) -> Table:
+    """Name the columns, and drop those that only the set-aside rows used."""
+    masks = [filled(column) for column in body.columns]
+    if body.delimiter in (",", " "):
+        overlong, remarks = overlong_rows(body, masks, header)
+        findings = findings + remarks
+        body, masks = body.select(~overlong), [selected(mask, ~overlong) for mask in masks]
+    used = [
+        place for place, mask in enumerate(masks) if mask.any() or (header and header[-1][place])
+    ]
+    names = column_names([[row[place] for place in used] for row in header], len(used))
+    return Table(names, replace(body, columns=[body.columns[place] for place in used]), findings)
+
+
+def overlong_rows(
+    body: Grid, masks: list[Mask], header: list[list[str]]
+) -> tuple[Mask, list[Finding]]:
+    """Rows with digits past the last column, where a number such as 2,5 was split in two."""
+    usual = [place for place, mask in enumerate(masks) if 2 * np.count_nonzero(mask) > len(mask)]
+    titled = [place for row in header for place, name in enumerate(row) if name]
+    width = max(usual + titled, default=len(masks)) + 1
+    overlong = np.zeros(len(body.rows), bool)
+    for column in body.columns[width : width + 1]:
+        overlong = matches(column, r"[-+]?[\d.]+")
+    advice = "If a comma or a space is part of a number, separate cells with tabs or semicolons."
+    findings = []
+    if overlong.any():
+        message = f"Left out for having too many cells: {named_rows(body, overlong)}. {advice}"
+        findings.append(Finding("rows_left_out", message, Severity.CAUTION))
+    if titled and width > max(titled) + 1:
+        message = f"The rows have {counted(width, 'cell')}, more than the header names. {advice}"
+        findings.append(Finding("unnamed_columns", message, Severity.CAUTION))
+    return overlong, findings
+
+
+def named_rows(grid: Grid, chosen: Mask) -> str:
+    positions = np.flatnonzero(chosen)
+    joint = ", " if grid.delimiter == "," else " "
+    shown = [
+        f"row {grid.rows[at]} ({quoted(joint.join(filter(None, grid.line(at))))})"
+        for at in positions[:NAMED_CELLS]
+    ]
+    return listing(shown + [""] * (len(positions) - len(shown)), NAMED_CELLS)
