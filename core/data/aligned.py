@@ -20,6 +20,8 @@ Span = tuple[int, int]
 
 
 def aligned_grid(text: str, sample: list[str]) -> Grid:
+    # A no-break space is a gap like any other, unless it marks thousands.
+    text, *sample = (re.sub(r"\xa0(?!(?<=\d.)\d{3}(?!\d))", " ", part) for part in (text, *sample))
     padded = 2 * sum("  " in line.strip() for line in sample) > len(sample)
     cell = rf"(?:{SPACED_VALUE}|{PHRASE})" if padded else SPACED_VALUE
     pattern = rf"{cell}(?: +|$)|{WORD} *"
@@ -40,10 +42,9 @@ def aligned_grid(text: str, sample: list[str]) -> Grid:
         ]
         order = np.where(odd, len(rows) + odd.cumsum() - 1, np.arange(len(rows)))
         rows = pa.concat_arrays([rows, pa.array(mended, rows.type)]).take(order)
-    grid = Grid.of(rows, delimiter=" ")
-    if '"' not in text:
-        return grid
-    return Grid([rewritten(c, ('^"(.*)"$', r"\1")) for c in grid.columns], grid.rows, " ")
+    grid = Grid.of(rows)
+    columns = [rewritten(c, ('^"(.*)"$', r"\1")) if '"' in text else c for c in grid.columns]
+    return Grid(columns, grid.rows, " ", grid.rows[pc.list_value_length(rows).to_numpy() > width])
 
 
 def split(lines: Cells, pattern: str) -> Cells:
@@ -66,13 +67,16 @@ def column_spans(rows: list[list[str]]) -> list[Span]:
 def placed(line: str, cells: list[str], width: int, spans: list[Span]) -> list[str]:
     """Cells for a line that has too few or too many: a header, or a row with a gap in it."""
     words = list(re.finditer(WORD, line))
-    for attempt in (re.split(r"  +", line.strip()), [word[0] for word in words]):
+    if len(words) == width - 1 > 1 and all(word[0].startswith('"') for word in words):
+        return ["", *cells]  # R gives its row labels no name
+    attempts = [re.split(r"  +", line.strip())]
+    if not spans or not re.search(r"(?:^| )[-−+]?\d", line):
+        attempts += [[word[0] for word in words], re.split(r"  +", line), line.split(" ")]
+    for attempt in attempts:
         if len(attempt) == width:
             return attempt
-    if not spans:
+    if not spans or (len(cells) == 1 and line[:1].isalpha()):  # the latter is a title or a note
         return cells
-    if not line.startswith(" ") and len(cells) == 1 and not re.search(r"\d", line[:2]):
-        return cells  # a title or a note
     columns: list[list[str]] = [[] for _ in spans]
     starts, stops = np.array(spans).T
     for word in words:

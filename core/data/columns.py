@@ -10,7 +10,16 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ..notices import Finding, Severity, counted, listing
-from .dates import DATES, DURATIONS, Fields, folded, month_numbers, read_dates, read_durations
+from .dates import (
+    DATES,
+    DURATIONS,
+    Fields,
+    folded,
+    month_numbers,
+    plain_dates,
+    read_dates,
+    read_durations,
+)
 from .grid import Cells, Mask, filled, matches, quoted, selected, spread_sample
 from .notation import Notation, Reading
 from .numbers import Numerals, plain_numbers
@@ -95,7 +104,7 @@ def typed_table(
 
 
 def typed_column(cells: Cells, name: Hashable, rows: "pd.Index[Any]", notation: Notation) -> Column:
-    if plain := plain_numbers(cells, notation):
+    if plain := plain_numbers(cells, notation) or plain_dates(cells):
         return Column(plain.values)
     title = "the column" if name is None else f"column {quoted(str(name))}"
     kind, reading = best_reading(cells, notation, lambda at: f"Row {rows[at]} of {title}")

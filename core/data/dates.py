@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Cells, filled, matches, rewritten, selected
+from .grid import Cells, filled, matches, nullable, rewritten, selected, spread_sample
 from .notation import Notation, Reading, question
 
 # English, German, French, Spanish, Italian, Portuguese and Dutch, without their accents.
@@ -184,6 +185,14 @@ def read_dates(fields: Fields, notation: Notation, where: Callable[[int], str]) 
         clock -= offset
     moments = days + clock.astype("timedelta64[us]")
     return Reading(np.where(real, moments, np.datetime64("NaT", "us")), remarks, doubts)
+
+
+def plain_dates(cells: Cells) -> Reading | None:
+    """The short road, for a column of ISO dates with no offsets."""
+    with suppress(pa.ArrowInvalid):
+        nullable(spread_sample(cells)).cast(pa.timestamp("us"))
+        return Reading(nullable(cells).cast(pa.timestamp("us")).to_numpy(zero_copy_only=False))
+    return None
 
 
 def spelled(day: int, month: int, year: int) -> str:

@@ -13,6 +13,7 @@ import pyarrow.csv
 
 from ..notices import InputError
 from .aligned import aligned_grid
+from .dates import MONTH_NUMBERS
 from .grid import Grid, matches, trimmed
 from .limits import check_shape
 from .textbook import textbook_grid
@@ -22,19 +23,29 @@ SAMPLE_LENGTH, SAMPLE_PLACES, SAMPLE_LINES = 16_000, 3, 40
 SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 # A comment, or a line such as "Operator: Ann", which need not follow the table's dialect.
 REMARK = re.compile(r"\s*(?:#\s|//|[^\d,;\t|]*[^\W\d][.)\]]? ?[:=])")
+# Quoted text, "March 1, 2026" and a date with its time keep their commas and gaps.
+WHOLE_CELL = re.compile(
+    rf'"[^"]*"|\b(?i:{"|".join(MONTH_NUMBERS)})\.? \d\d?, \d{{4}}|(?<=\d) +\d\d?:\d\d[:\d]*'
+)
 # Between numbers that something else separates, a comma is a decimal or thousands mark.
 SEPARATED_OTHERWISE = re.compile(
-    r"\d ?[;\t|]|[^,][;\t|] ?[-−]?\d"
-    r"|^(?!.*(?:\D,|,\D|,$))(?=.*\d,\d)(?:.*\S  +\S|[-−+\d.,eE ]*\d [-−+\d.,eE]+$)"
+    r"""
+    \d\ ?[;\t|] | [^,][;\t|]\ ?[-−]?\d        # a stronger delimiter beside a number,
+    | ^(?!.*(?:\D,|,\D|,$))                   # or commas only between digits, and
+      (?: .*\S\ \ +\S                         # a wide gap
+        | [-−+\d.,eE\ ]*\d\ [-−+\d.,eE]+$ )   # or nothing but numbers and spaces
+    """,
+    re.VERBOSE,
 )
 
 
 def text_grid(text: str) -> Grid:
-    text = text.lstrip("\ufeff").encode(errors="replace").decode() if not text.isascii() else text
+    if not text.isascii():  # a clipboard can hold half of a surrogate pair
+        text = text.lstrip("\ufeff").encode(errors="replace").decode()
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    data = text.encode()
-    check_shape(int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))), 1)
+    line_count = text.count("\n") + (not text.endswith("\n"))
+    check_shape(line_count, 1)
     if grid := textbook_grid(text):
         return grid
     sample = sample_lines(text)
@@ -42,13 +53,13 @@ def text_grid(text: str) -> Grid:
         return Grid.of([])
     declared = SEP_LINE.match(text)
     if declared and declared[1].isascii() and declared[1] != '"':
-        delimiter, data = declared[1], data[declared.end() - 1 :]
+        delimiter, text = declared[1], text[declared.end() - 1 :]
     else:
         delimiter = detected_delimiter(sample)
     if not delimiter:
         return aligned_grid(text, sample)
     try:
-        return delimited_grid(data, delimiter, sample)
+        return delimited_grid(text.encode(), line_count, delimiter, sample)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             "The text could not be split into cells. Look for a quotation mark that is not closed."
@@ -72,7 +83,7 @@ def sample_lines(text: str) -> list[str]:
 
 
 def detected_delimiter(sample: list[str]) -> str:
-    lines = [re.sub(r'"[^"]*"', "0", line)[: SAMPLE_LENGTH // SAMPLE_LINES] for line in sample]
+    lines = [WHOLE_CELL.sub("0", line)[: SAMPLE_LENGTH // SAMPLE_LINES] for line in sample]
     has_marks = 2 * sum(bool(SEPARATED_OTHERWISE.search(line)) for line in lines) > len(lines)
     # Only the lines' shape is shown, so that 1,5 cannot pass for one cell, nor a date for two.
     shapes = [re.sub(r"[^;\t|]+" if has_marks else r"[^,;\t|]+", "0", line) for line in lines]
@@ -81,20 +92,18 @@ def detected_delimiter(sample: list[str]) -> str:
     return (dialect.delimiter or "") if dialect else ""
 
 
-def delimited_grid(data: bytes, delimiter: str, sample: list[str]) -> Grid:
+def delimited_grid(data: bytes, line_count: int, delimiter: str, sample: list[str]) -> Grid:
     """Arrow reads the rows of the usual width. The few others are put back in their places."""
     width = max(multimode(len(row) for row in csv.reader(sample, delimiter=delimiter)))
     mark = delimiter.encode()
     if any(f'{delimiter} "' in line for line in sample) or mark + b' "' in data[:SAMPLE_LENGTH]:
         data = data.replace(mark + b' "', mark + b'"')
-    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
     check_shape(line_count, width)
     odd_lines: dict[int, str] = {}
-    widest = width
+    widths: dict[int, int] = {}
 
     def put_by(row: Any) -> str:
-        nonlocal widest
-        widest = max(widest, row.actual_columns)
+        widths[row.number] = row.actual_columns
         odd_lines[row.number - 1] = row.text
         return "skip"
 
@@ -113,6 +122,7 @@ def delimited_grid(data: bytes, delimiter: str, sample: list[str]) -> Grid:
         ),
     )
     height = len(table) + len(odd_lines)
+    widest = max([width, *widths.values()])
     check_shape(height, widest)
     columns = [trimmed(c.chunk(0) if c.num_chunks == 1 else c.combine_chunks()) for c in table]
     if odd_lines:
@@ -123,8 +133,9 @@ def delimited_grid(data: bytes, delimiter: str, sample: list[str]) -> Grid:
         columns += [pa.repeat("", len(table))] * (widest - width)
         others = [*odd.columns, *[pa.repeat("", len(odd_lines))] * (widest - len(odd.columns))]
         columns = [pa.concat_arrays(pair).take(order) for pair in zip(columns, others, strict=True)]
-    grid = Grid(columns, np.arange(1, height + 1), delimiter)
-    if height < line_count + (not data.endswith(b"\n")):
+    long_rows = [number for number, count in widths.items() if count > width and delimiter == ","]
+    grid = Grid(columns, np.arange(1, height + 1), delimiter, long_rows)
+    if height < line_count:
         check_quotes(grid, width)
     return grid
 

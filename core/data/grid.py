@@ -31,9 +31,11 @@ class Grid:
     columns: Sequence[Cells]
     rows: Positions
     delimiter: str = ""
+    # Rows with more cells than is usual, where the delimiter may have cut a number in two.
+    long_rows: Sequence[int] = ()
 
     @classmethod
-    def of(cls, rows: Any, first_row: int = 1, delimiter: str = "") -> Self:
+    def of(cls, rows: Any, first_row: int = 1) -> Self:
         """Pad rows (lists of str, in Python or in Arrow) to the length of the longest."""
         lists = rows if isinstance(rows, pa.Array) else pa.array(rows, pa.list_(pa.string()))
         offsets = lists.offsets.to_numpy()
@@ -45,7 +47,7 @@ class Grid:
             cells.take(pa.array(offsets[:-1] + place, mask=lengths <= place)).fill_null("")
             for place in range(width)
         ]
-        return cls(columns, np.arange(first_row, first_row + len(lists)), delimiter)
+        return cls(columns, np.arange(first_row, first_row + len(lists)))
 
     def select(self, keep: Mask) -> Self:
         columns = [selected(column, keep) for column in self.columns]
@@ -74,6 +76,11 @@ def trimmed(cells: Cells) -> Cells:
 
 def filled(cells: Cells) -> Mask:
     return pc.binary_length(cells).to_numpy() > 0
+
+
+def nullable(cells: Cells) -> Cells:
+    present = filled(cells)
+    return cells if present.all() else pc.if_else(present, cells, None)
 
 
 def matches(cells: Cells, pattern: str) -> Mask:

@@ -16,7 +16,9 @@ UNIT = re.compile(
 )
 
 
-def heading_rows(text: np.ndarray, numbers: Positions, above: range, numeric: Mask) -> list[int]:
+def heading_rows(
+    text: np.ndarray, numbers: Positions, above: list[int], numeric: Mask
+) -> list[int]:
     """Which of the rows above the data name it: the names, and any groups or units, top first."""
     fill = text != ""
     needed = min(2, numeric.sum())
@@ -35,8 +37,7 @@ def heading_rows(text: np.ndarray, numbers: Positions, above: range, numeric: Ma
         return upper in above and upper + 1 in above and numbers[upper + 1] - numbers[upper] <= 2
 
     def has_units_below(upper: int) -> bool:
-        covers = adjoins(upper) and (fill[upper] >= fill[upper + 1]).all()
-        return covers and not text[upper, 0].endswith(":") and are_units(text[upper + 1])
+        return adjoins(upper) and all(fill[upper] >= fill[upper + 1]) and are_units(text[upper + 1])
 
     if has_units_below(row - 1):
         row -= 1

@@ -20,8 +20,11 @@ from .numbers import undressed
 EDGE_ROWS = 500
 # A row with a lone value is more often metadata than data, and counts for this much of one.
 LONE_VALUE = 0.05
+# A column less full than this may be a calculation beside the table, and does not shape it.
+MAIN_COLUMN = 0.4
 RULE = r"[-=_:+|─━═┼ ]*|(?:```|~~~).*"
-COMMENT = r"(?:#|//|%).*"
+# A spreadsheet's errors, such as #N/A and #DIV/0!, also begin with a hash.
+COMMENT = r"#[^A-Z].*|#[A-Z][a-z].*|#{2,}|//.*|% .*"
 SUMMARY = (
     r"(?i:(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|min|max|minimum|maximum|count|n"
     r"|s\.?d|sem|std|st\.? ?dev|standard deviation|summe|gesamt|mittelwert|somme|moyenne|totale"
@@ -46,13 +49,15 @@ class Table:
 
 @dataclass(frozen=True)
 class Survey:
-    """What the rows near a grid's edges hold. Each mask is rows by columns."""
+    """What the rows near a grid's edges hold. Text, values and words are rows by columns."""
 
     positions: Positions
     text: np.ndarray
     values: Mask
     words: Mask
+    # By row: comments, and metadata such as "Operator:" beside its value.
     comments: Mask
+    keyed: Mask
 
     @classmethod
     def of(cls, grid: Grid) -> Self:
@@ -74,28 +79,38 @@ class Survey:
         # "10 mM" is a value among its like, and a name above plain numbers.
         values = values | (with_unit & (with_unit.sum(0) > values.sum(0)))
 
-        comments = shaped(matches(cells, COMMENT))[:, 0] & ~values[:, 0]
-        comments |= matches(cells[: len(positions)], r"(?:#|//)\s*[-+]?\d.*")
-        comments &= words[:, 0] | values[:, 0]
-        if not values[~comments].any():  # labels such as #1, #2
-            comments[:] = False
+        comments = matches(cells[: len(positions)], COMMENT)
+        tagged = matches(cells[: len(positions)], r"#\S+")
+        has_values = values[:, 1:].sum(1) > 0
+        if 2 * tagged[has_values].sum() > has_values.sum():  # labels such as #1, #2
+            comments &= ~tagged
         words = (words & ~values) | (values & comments[:, None])
         text = shaped(cells.to_numpy(zero_copy_only=False))
-        return cls(positions, text, values & ~words, words, comments)
+        keys = shaped(matches(cells, ".*[:=]"))
+        keyed = keys[np.arange(len(keys)), (text != "").argmax(1)] & (
+            (text != "").sum(1) > keys.sum(1)
+        )
+        return cls(positions, text, values & ~words, words, comments, keyed)
 
-    def value_columns(self) -> Mask:
-        """The columns that hold mostly values, in the weightiest run of rows that have any."""
+    def value_shares(self) -> np.ndarray:
+        """How full of values each column is, next to the fullest; 0 for a column of words.
+
+        Only the weightiest run of rows with values is counted.
+        """
         counts = self.values.sum(1)
         weights = np.where(counts > 1, counts, LONE_VALUE * counts)
         runs = np.cumsum(counts == 0)
         weights[runs != np.bincount(runs, weights).argmax()] = 0
-        return (weights @ self.values > 0) & (weights @ self.values >= weights @ self.words)
+        values = weights @ self.values
+        values[values < weights @ self.words] = 0
+        return values / (values.max() or 1)
 
 
 def find_table(grid: Grid) -> Table:
     grid = without_blanks(grid)
     survey = Survey.of(grid)
-    numeric = survey.value_columns()
+    shares = survey.value_shares()
+    numeric = shares >= MAIN_COLUMN
     if not numeric.any():
         raise NoTable
     values, words = survey.values[:, numeric].sum(1), survey.words[:, numeric].sum(1)
@@ -103,12 +118,13 @@ def find_table(grid: Grid) -> Table:
     solid = (values >= enough) & (words == 0)
     if not solid.any():
         solid = values > 0
-    heading = (values == 0) & (words >= max(enough, numeric.sum() / 2))
+    heading = (values == 0) & (words >= max(enough, numeric.sum() / 2)) & ~survey.keyed
     start, stop = main_section(grid, survey, solid, heading)
     first = first_row(survey, numeric, solid, heading, start)
-    last = last_row(survey, values > 0, first, stop)
+    last = last_row(survey, survey.values[:, shares > 0].sum(1) > 0, first, stop)
 
-    above = range(start - 1 if start and heading[start] else start, first)
+    top = start - 1 if start and heading[start] else start
+    above = [row for row in range(top, first) if not survey.keyed[row]]
     header = heading_rows(survey.text, grid.rows[survey.positions], above, numeric)
     keep = np.zeros(len(grid.rows), bool)
     keep[survey.positions[first] : survey.positions[last] + 1] = True
@@ -129,8 +145,8 @@ def find_table(grid: Grid) -> Table:
             )
         )
     body = grid.select(keep)
-    if not header and lies_on_its_side(survey, first, last):
-        return upright(body, bool(survey.words[first : last + 1, 0].all()), findings)
+    if not header and (turned := upright(body, survey, slice(first, last + 1), findings)):
+        return turned
     return named(body, [list(survey.text[row]) for row in header], findings)
 
 
@@ -177,7 +193,7 @@ def first_row(survey: Survey, numeric: Mask, solid: Mask, heading: Mask, start: 
     # A name and then numbers, as in "time, 10, 20", is the header unless one stands above.
     named_numbers = has_value & survey.words[:, numeric.argmax()]
     widest_heading = fill[start:first][heading[start:first]].max(initial=0)
-    if first > start and named_numbers[first - 1] and fill[first - 1] > widest_heading:
+    if first > start and (named_numbers & ~survey.keyed & (fill > widest_heading))[first - 1]:
         return first
     if heading[start]:
         return start + int(has_value[start:].argmax())
@@ -200,31 +216,26 @@ def last_row(survey: Survey, has_value: Mask, first: int, stop: int) -> int:
         for row in range(first, stop)
         if has_value[row] and not (summary[row] and uses[labels[row]] == 1)
     ]
-    return data[-1] if data else first + int(np.flatnonzero(has_value[first:stop])[-1])
+    return data[-1] if data else first
 
 
-def lies_on_its_side(survey: Survey, first: int, last: int) -> bool:
-    """Two long rows, or a few long rows that each begin with a name."""
-    height = last + 1 - first
-    length = survey.values[first : last + 1].sum(1).max()
-    has_names = survey.words[first : last + 1, 0].all()
-    distinct = len(set(survey.text[first : last + 1, 0])) == height
-    return bool(1 < height < length and (height == 2 or (has_names and distinct)))
-
-
-def upright(body: Grid, has_names: bool, findings: list[Finding]) -> Table:
-    rows = list(zip(*(body.line(row) for row in range(len(body.rows))), strict=True))
-    rows = [tuple(line) for line in rows if any(line)]
-    header = [[name.rstrip(" :=") for name in rows.pop(0)]] if has_names else []
+def upright(body: Grid, survey: Survey, rows: slice, findings: list[Finding]) -> Table | None:
+    """Turn a table that lies on its side: two long rows, or a few that each begin with a name."""
+    height = len(body.rows)
+    left = (survey.text[rows] != "").any(0).argmax()
+    has_names = survey.words[rows, left].all() and len(set(survey.text[rows, left])) == height
+    if not (1 < height < survey.values[rows].sum(1).max() and (height == 2 or has_names)):
+        return None
+    lines = [line for line in zip(*map(body.line, range(height)), strict=True) if any(line)]
+    header = [[name.rstrip(" :=") for name in lines.pop(0)]] if has_names else []
     message = "The values run along rows, so each row is read as a column and renumbered from 1."
-    table = named(Grid.of(rows), header, [*findings, Finding("read_as", message)])
-    return replace(table, body=replace(table.body, delimiter=body.delimiter))
+    return named(Grid.of(lines), header, [*findings, Finding("read_as", message)])
 
 
 def named(body: Grid, header: list[list[str]], findings: list[Finding]) -> Table:
     """Name the columns, and drop those that only the set-aside rows used."""
     masks = [filled(column) for column in body.columns]
-    if body.delimiter in (",", " "):
+    if body.delimiter in (",", " ", "\t"):
         overlong, remarks = overlong_rows(body, masks, header)
         findings = findings + remarks
         body, masks = body.select(~overlong), [selected(mask, ~overlong) for mask in masks]
@@ -243,8 +254,8 @@ def overlong_rows(
     titled = [place for row in header for place, name in enumerate(row) if name]
     width = max(usual + titled, default=len(masks)) + 1
     overlong = np.zeros(len(body.rows), bool)
-    for column in body.columns[width : width + 1]:
-        overlong = matches(column, r"[-+]?[\d.]+")
+    if len(body.long_rows) and width < len(masks):
+        overlong = np.isin(body.rows, body.long_rows) & matches(body.columns[width], r"[-\d.]+")
     advice = "If a comma or a space is part of a number, separate cells with tabs or semicolons."
     findings = []
     if overlong.any():

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Cells, Mask, filled, matches, quoted, rewritten, selected, spread_sample
+from .grid import Cells, Mask, filled, matches, nullable, quoted, rewritten, selected, spread_sample
 from .notation import Notation, Reading, question
 
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -108,7 +108,8 @@ class Numerals:
                 (doubts if mark == "." else remarks).append(readings[decimal])
         values = np.full(len(self.text), np.nan)
         for mark, chosen in ((",", with_comma), (".", self.readable & ~with_comma)):
-            values[chosen] = converted(selected(self.text, chosen), mark)
+            ungrouped = pc.replace_substring(selected(self.text, chosen), OTHER_MARK[mark], "")
+            values[chosen] = cast(ungrouped, mark)
         return Reading(values, remarks, doubts)
 
     def settle(self, mark: str, notation: Notation) -> str | None:
@@ -149,17 +150,19 @@ def usual_unit(units: Cells, bare_count: int) -> str:
     return commonest["values"].as_py() if commonest["counts"].as_py() > bare_count else ""
 
 
-def converted(text: Cells, mark: str) -> Cells:
-    plain = pc.replace_substring(pc.replace_substring(text, OTHER_MARK[mark], ""), mark, ".")
-    return plain.cast(pa.float64()).to_numpy()
+def cast(cells: Cells, mark: str) -> Any:
+    """Correctly rounded floats, with NaN for a blank."""
+    text = cells if mark == "." else pc.replace_substring(cells, mark, ".")
+    return nullable(text).cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def plain_numbers(cells: Cells, notation: Notation) -> Reading | None:
-    """The short road, for a column of numbers as programs write them."""
-    present = filled(cells)
-    text = cells if present.all() else pc.if_else(present, cells, None)
+    """The short road, for a column of bare numbers that all have the same decimal mark."""
+    sample = spread_sample(cells)
+    mark = "," if matches(sample, ".*,.*").any() else "."
     with suppress(pa.ArrowInvalid):
-        spread_sample(text).cast(pa.float64())  # a cast that fails on every cell is slow
-        if Numerals.of(spread_sample(cells)).settle(".", notation) == ".":
-            return Reading(text.cast(pa.float64()).to_numpy(zero_copy_only=False))
+        cast(sample, mark)  # failing on every cell of the whole column would be slow
+        mixed = mark == "," and pc.any(pc.match_substring(cells, ".")).as_py()
+        if not mixed and Numerals.of(sample).settle(mark, notation) == mark:
+            return Reading(cast(cells, mark))
     return None

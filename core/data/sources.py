@@ -47,13 +47,13 @@ def content(source: Source) -> bytes | str:
 
 
 def decoded(data: bytes, encoding: str | None) -> str:
+    detected = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    for mime_type, kind in BINARY_KINDS.items():
+        if mime_type in (detected["mime_type"] or ""):
+            raise not_a_table(kind)
+    encoding = encoding or detected["encoding"]
     if encoding is None:
-        detected = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
-        encoding = detected["encoding"]
-        if encoding is None:
-            mime_type = detected["mime_type"] or ""
-            kinds = (kind for part, kind in BINARY_KINDS.items() if part in mime_type)
-            raise not_a_table(next(kinds, "a binary file"))
+        raise not_a_table("a binary file")
     try:
         return data.decode(encoding)
     except LookupError as error:

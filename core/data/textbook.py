@@ -13,9 +13,12 @@ TYPED_LENGTH = 200_000
 PAIR = re.compile(r"[(\[]([^()\[\]\n]*\d[^()\[\]\n]*)[)\]]")
 BETWEEN_PAIRS = re.compile(r"(?:[^\d\n]*[:=\n])?(?:[\s,;.{}\[\]]|and)*")
 LIST = re.compile(
-    r"(?:(?P<label>.{1,60}?)(?: *[:=,] *| +))??(?:c?\(|[\[{])?"
-    r"(?P<values>[-+−.]*\d(?:[-+−\d.,% ]|(?<=\d)[eE])*)[\]})]?;?"
+    r"(?:(?P<label>[^\W\d].{0,60}?)(?: *(?P<colon>[:=]) *|[,; ] *))??(?:c?\(|[\[{])?"
+    r"(?P<values>[-+−.]*\d(?:[-+−\d.,;% ]|(?<=\d)[eE])*)[\]})]?;?"
 )
+SECOND_LIST = re.compile(r"(?<=[\d\])}])(?:[;,]| and|) +(?=[^\W\d]\w* ?[:=])")
+# Two values on a line are a row of a table.
+SHORTEST_LIST = 3
 SPACED_VALUE = any_of(*DATES, *DURATIONS)
 
 
@@ -41,18 +44,28 @@ def pairs(text: str) -> Grid | None:
 def two_lists(text: str) -> Grid | None:
     """Two lines such as "x = 1, 2, 3" as two rows, which the layout then turns upright."""
     lines = [line.strip() for line in text.split("\n") if line.strip()]
-    if len(lines) != 2 or "\t" in text:
-        return None
-    rows, lengths = [], []
+    if len(lines) == 1:
+        lines = SECOND_LIST.split(lines[0])
+    rows, lists = [], []
     for line in lines:
-        if not (found := LIST.fullmatch(line)):
-            return None
-        listed = found["values"].strip(" ,.")
+        found = LIST.fullmatch(line)
+        listed = found["values"].strip(" ,;.") if found else ""
         values = re.split(separator(listed), listed)
-        rows.append([found["label"] or "", *values])
-        lengths.append(len(values))
-    if min(lengths) < 3 or bool(rows[0][0]) != bool(rows[1][0]):
+        if found and len(values) >= SHORTEST_LIST:
+            rows.append([found["label"] or "", *values])
+            lists.append((found, len(values)))
+        else:
+            rows.append([line])
+    if len(lists) != 2 or bool(lists[0][0]["label"]) != bool(lists[1][0]["label"]):
         return None
+    lengths = [length for _, length in lists]
+    # Any other line must be a title, and could not be a header or one more row.
+    longest = max((len(re.split("[,;\t ]+", row[0])) for row in rows if len(row) == 1), default=0)
+    first = lists[0][0]
+    if longest and not first["colon"] and (not first["label"] or longest > lengths[0]):
+        return None
+    if not first["colon"] and re.search(r"[;,]\S", first[0]) and ", " not in first[0]:
+        return None  # ordinary delimited rows, which may have gaps
     if lengths[0] != lengths[1]:
         raise InputError(
             f"The first list has {lengths[0]} values and the second has {lengths[1]}. "
@@ -63,9 +76,7 @@ def two_lists(text: str) -> Grid | None:
 
 def separator(listed: str) -> str:
     """A bare comma separates only where nothing else does; elsewhere it is part of a number."""
-    return next(
-        (mark for mark in (";", r"\|", ", +", r"(?<=\d) +") if re.search(mark, listed)), ","
-    )
+    return next((mark for mark in (";", ", +", r"(?<=\d) +") if re.search(mark, listed)), ",")
 
 
 def typed_pieces(text: str) -> list[str]:
