@@ -30,6 +30,7 @@ def files(rows: int) -> dict[str, tuple[str, dict[str, Any]]]:
         "title and total": (f"Run 7\n\n{clean}Total,1\n", {"skiprows": 2, "nrows": rows}),
         "decimal commas": (clean.replace(",", ";").replace(".", ","), european),
         "spaces": (clean.replace(",", " "), {"sep": r"\s+"}),
+        "a column of labels": (short.assign(group="control").to_csv(index=False), {}),
         "dates": (dated.to_csv(index=False), {"parse_dates": ["x"]}),
     }
 

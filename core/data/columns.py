@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cache
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..notices import Finding, Severity, counted, listing
@@ -20,7 +22,7 @@ from .dates import (
     read_dates,
     read_durations,
 )
-from .grid import Cells, Mask, filled, matches, quoted, selected, spread_sample
+from .grid import Cells, filled, matches, quoted, selected, spread_sample
 from .notation import Notation, Reading
 from .numbers import Numerals, plain_numbers
 from .spelling import spelled_cells
@@ -30,13 +32,24 @@ MISSING = (
     r"|k\.a\.|#nv|\\n)"
 )
 # In a column of labels, "none" and "-" may well be the names of treatments.
-MISSING_LABEL = r"|NA|#?N/A|n/a|NaN|<NA>"
+MISSING_LABELS = ("", "NA", "N/A", "#N/A", "n/a", "NaN", "<NA>")
+TEXT = pd.StringDtype(na_value=np.nan)
 # Cells that stand where a number would, and so are no sign that the column is text.
 NEAR_NUMBER = (
     r"[^\pL]*\d[^\pL]*|[<>≤≥~≈].*|#[A-Z/0]+[!?]|(?i:b?lo[dq]|b[dl][lq]|bql|overflow|ovrflw|ovr)"
 )
-# A finding names this many cells, and counts the rest.
-NAMED_CELLS = 8
+# Jan and April alone may be people.
+FEWEST_MONTHS = 3
+# A finding names this many rows, and counts the rest.
+NAMED_ROWS = 8
+
+
+class Kind(Enum):
+    NUMBER = "a number"
+    DATE = "a date"
+    DURATION = "a duration"
+    MONTH = "a month"
+    TEXT = "text"
 
 
 @dataclass(frozen=True)
@@ -104,13 +117,17 @@ def typed_table(
 
 
 def typed_column(cells: Cells, name: Hashable, rows: "pd.Index[Any]", notation: Notation) -> Column:
+    if not filled(cells).any():
+        return Column(np.full(len(cells), np.nan))
     if plain := plain_numbers(cells, notation) or plain_dates(cells):
         return Column(plain.values)
     title = "the column" if name is None else f"column {quoted(str(name))}"
-    kind, reading = best_reading(cells, notation, lambda at: f"Row {rows[at]} of {title}")
-    if reading is None:
-        labels = pc.if_else(matches(cells, MISSING_LABEL), None, cells)
-        return Column(pd.array(labels, dtype=pd.StringDtype(na_value=np.nan)))
+    kind = kind_of(cells)
+    reading = read_as(kind, cells, notation, lambda at: f"Row {rows[at]} of {title}")
+    # Labels such as 2020-21 can look like dates, and yet none of them be one.
+    if reading is None or (kind is Kind.DATE and pd.isna(reading.values).all()):
+        labels = pc.if_else(pc.is_in(cells, pa.array(MISSING_LABELS)), None, cells)
+        return Column(pd.array(labels, dtype=TEXT))
 
     findings = [
         Finding("read_as", f"In {title}, {remark}.", severity)
@@ -120,51 +137,59 @@ def typed_column(cells: Cells, name: Hashable, rows: "pd.Index[Any]", notation: 
         )
         for remark in remarks
     ]
-    unread = present(cells, among=pd.isna(reading.values))
+    unread = pd.isna(reading.values)
+    unread[unread] = ~matches(selected(cells, unread), MISSING)
     if not unread.any():
         return Column(reading.values, tuple(findings))
     text = selected(cells, unread).to_pandas().set_axis(rows[unread])
-    named = [f"row {row} ({quoted(cell)})" for row, cell in text.iloc[:NAMED_CELLS].items()]
     message = (
-        f"In {title}, {counted(len(text), 'cell')} could not be read as {kind} and "
+        f"In {title}, {counted(len(text), 'cell')} could not be read as {kind.value} and "
         f"{'is' if len(text) == 1 else 'are'} left out: "
-        f"{listing(named + [''] * (len(text) - len(named)), NAMED_CELLS)}."
+        f"{row_listing(text.index, lambda at: text.iloc[at])}."
     )
     findings.append(Finding("rows_left_out", message, Severity.CAUTION))
     return Column(reading.values, tuple(findings), text)
 
 
-def present(cells: Cells, among: Mask) -> Mask:
-    """Which of the marked cells hold something other than a spelling of a missing value."""
-    result = among.copy()
-    result[among] = ~matches(selected(cells, among), MISSING)
-    return result
+def row_listing(rows: Any, text: Callable[[int], str]) -> str:
+    """The first few rows with their text, as in "row 3 (“<0.05”) and 12 more"."""
+    named = [f"row {row} ({quoted(text(at))})" for at, row in enumerate(rows[:NAMED_ROWS])]
+    return listing(named + [""] * (len(rows) - len(named)), NAMED_ROWS)
 
 
-def best_reading(
-    cells: Cells, notation: Notation, where: Callable[[int], str]
-) -> tuple[str, Reading | None]:
-    """Read the kind of value that most cells hold, unless still more of them hold words."""
-    numerals = Numerals.of(cells)
-    others = present(cells, among=~numerals.readable)
-    numbers = np.count_nonzero(numerals.readable)
-    if numbers >= np.count_nonzero(others):
-        return "a number", numerals.read(notation, where)
+def kind_of(cells: Cells) -> Kind:
+    """The kind of value that most cells hold, unless still more of them hold words."""
+    sample = spread_sample(cells)
+    if matches(sample, MISSING).any():
+        sample = spread_sample(selected(cells, ~matches(cells, MISSING)))
+    numbers = Numerals.of(sample).readable
+    if 2 * numbers.sum() >= len(sample):
+        return Kind.NUMBER
+    months = month_numbers(folded(sample))
+    if not np.isnan(months).any() and len(set(months)) >= FEWEST_MONTHS:
+        return Kind.MONTH
+    found = {
+        Kind.NUMBER: numbers,
+        Kind.DATE: Fields.of(sample, DATES).found,
+        Kind.DURATION: Fields.of(sample, DURATIONS).found,
+    }
+    commonest = max(found, key=lambda kind: int(found[kind].sum()))
+    values = np.any([matches(sample, NEAR_NUMBER), *found.values()], axis=0)
+    return commonest if found[commonest].any() and 2 * values.sum() >= len(sample) else Kind.TEXT
 
-    dates, durations = Fields.of(cells, DATES), Fields.of(cells, DURATIONS)
-    months = month_numbers(folded(cells))
-    if not np.isnan(months[others]).any() and len(np.unique(months[others])) > 2 and not numbers:
-        return "a month", Reading(months, ("the months are read as 1 to 12",))
-    most = max(numbers, dates.found.sum(), durations.found.sum())
-    near = matches(cells, NEAR_NUMBER) | dates.found | durations.found
-    words = np.count_nonzero(others & ~near)
-    if most == 0 or words > numbers + np.count_nonzero(others & near):
-        return "text", None
-    if numbers == most:
-        return "a number", numerals.read(notation, where)
-    if dates.found.sum() == most:
-        kind, reading = "a date", read_dates(dates, notation, where)
-    else:
-        kind, reading = "a duration", read_durations(durations)
-    # Ranges such as 2020-21 look like dates, and are labels.
-    return kind, None if pd.isna(reading.values).all() else reading
+
+def read_as(
+    kind: Kind, cells: Cells, notation: Notation, where: Callable[[int], str]
+) -> Reading | None:
+    """`where` names the cell at a position, should it raise a question."""
+    match kind:
+        case Kind.NUMBER:
+            return Numerals.of(cells).read(notation, where)
+        case Kind.DATE:
+            return read_dates(Fields.of(cells, DATES), notation, where)
+        case Kind.DURATION:
+            return read_durations(Fields.of(cells, DURATIONS))
+        case Kind.MONTH:
+            return Reading(month_numbers(folded(cells)), ["the months are read as 1 to 12"])
+        case Kind.TEXT:
+            return None

@@ -15,11 +15,13 @@ from ..notices import InputError
 from .aligned import aligned_grid
 from .dates import MONTH_NUMBERS
 from .grid import Grid, matches, trimmed
-from .limits import check_shape
+from .limits import MAX_COLUMNS, check_shape
 from .textbook import textbook_grid
 
 # Lines are sampled from a few places, in case a long preamble fills the start.
 SAMPLE_LENGTH, SAMPLE_PLACES, SAMPLE_LINES = 16_000, 3, 40
+# A sampled line is cut to this length, which still shows whether it has too many columns.
+LONGEST_LINE = 50 * MAX_COLUMNS
 SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 # A comment, or a line such as "Operator: Ann", which need not follow the table's dialect.
 REMARK = re.compile(r"\s*(?:#\s|//|[^\d,;\t|]*[^\W\d][.)\]]? ?[:=])")
@@ -57,7 +59,7 @@ def text_grid(text: str) -> Grid:
     else:
         delimiter = detected_delimiter(sample)
     if not delimiter:
-        return aligned_grid(text, sample)
+        return aligned_grid(text, line_count, sample)
     try:
         return delimited_grid(text.encode(), line_count, delimiter, sample)
     except (csv.Error, pa.ArrowInvalid) as error:
@@ -77,13 +79,16 @@ def sample_lines(text: str) -> list[str]:
             stop = text.find("\n", start + SAMPLE_LENGTH // SAMPLE_PLACES)
             lines += text[start : stop if stop > 0 else None].split("\n")
     lines = lines[:: len(lines) // (4 * SAMPLE_LINES) + 1]
-    lines = [line[:SAMPLE_LENGTH] for line in lines if re.search(r"\d", line)]
+    lines = [line[:LONGEST_LINE] for line in lines if re.search(r"\d", line)]
     lines = [line for line in lines if not REMARK.match(line)] or lines
     return lines[:: len(lines) // SAMPLE_LINES + 1]
 
 
 def detected_delimiter(sample: list[str]) -> str:
-    lines = [WHOLE_CELL.sub("0", line)[: SAMPLE_LENGTH // SAMPLE_LINES] for line in sample]
+    lines = [
+        WHOLE_CELL.sub("0", line[:SAMPLE_LENGTH])[: SAMPLE_LENGTH // SAMPLE_LINES]
+        for line in sample
+    ]
     has_marks = 2 * sum(bool(SEPARATED_OTHERWISE.search(line)) for line in lines) > len(lines)
     # Only the lines' shape is shown, so that 1,5 cannot pass for one cell, nor a date for two.
     shapes = [re.sub(r"[^;\t|]+" if has_marks else r"[^,;\t|]+", "0", line) for line in lines]

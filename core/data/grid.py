@@ -42,11 +42,8 @@ class Grid:
         lengths = np.diff(offsets)
         width = int(lengths.max(initial=0))
         check_shape(len(lists), width)
-        cells = trimmed(lists.values)
-        columns = [
-            cells.take(pa.array(offsets[:-1] + place, mask=lengths <= place)).fill_null("")
-            for place in range(width)
-        ]
+        places = (pa.array(offsets[:-1] + at, mask=lengths <= at) for at in range(width))
+        columns = [trimmed(lists.values.take(place).fill_null("")) for place in places]
         return cls(columns, np.arange(first_row, first_row + len(lists)))
 
     def select(self, keep: Mask) -> Self:
@@ -67,7 +64,10 @@ def selected(cells: Cells, keep: Mask) -> Cells:
 
 
 def spread_sample(cells: Cells) -> Cells:
-    return cells.take(np.arange(0, len(cells), len(cells) // SAMPLE_CELLS + 1))
+    """Cells drawn at random, since a fixed stride could keep step with a pattern in the rows."""
+    if len(cells) <= SAMPLE_CELLS:
+        return cells
+    return cells.take(np.random.default_rng(0).integers(len(cells), size=SAMPLE_CELLS))
 
 
 def trimmed(cells: Cells) -> Cells:

@@ -66,7 +66,8 @@ def column_names(header: Sequence[Sequence[str]], width: int) -> list[str]:
     for own_group, name, unit in zip(groups, rows[-1], units, strict=True):
         group = own_group or group  # a merged cell has its text in its first column
         unit = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", unit)
-        parts = (group, name, f"({unit})" if unit.strip("-") else "")
+        is_new = unit.strip("-") and not name.endswith((f"({unit})", f"[{unit}]"))
+        parts = (group, name, f"({unit})" if is_new else "")
         names.append(" ".join(filter(None, parts)))
     return unique(names)
 

@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from ..notices import Finding, InputError, Severity, counted, listing
-from .columns import MISSING, NAMED_CELLS, NEAR_NUMBER
+from ..notices import Finding, InputError, Severity, counted
+from .columns import MISSING, NEAR_NUMBER, row_listing
 from .dates import DATES, DURATIONS, any_of, folded
-from .grid import Grid, Mask, Positions, filled, matches, quoted, selected
+from .grid import Cells, Grid, Mask, Positions, filled, matches, selected
 from .header import column_names, heading_rows
 from .numbers import undressed
 
@@ -25,10 +25,11 @@ MAIN_COLUMN = 0.4
 RULE = r"[-=_:+|─━═┼ ]*|(?:```|~~~).*"
 # A spreadsheet's errors, such as #N/A and #DIV/0!, also begin with a hash.
 COMMENT = r"#[^A-Z].*|#[A-Z][a-z].*|#{2,}|//.*|% .*"
+KEY = r".*[:=]"
 SUMMARY = (
     r"(?i:(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|min|max|minimum|maximum|count|n"
     r"|s\.?d|sem|std|st\.? ?dev|standard deviation|summe|gesamt|mittelwert|somme|moyenne|totale"
-    r"|totaal|suma|promedio|source|notes?)(?:[ .:(].*)?|Σ|.*[:=])"
+    rf"|totaal|suma|promedio|slope|intercept|source|notes?)(?:[ .:(].*)?|Σ|{KEY})"
 )
 
 
@@ -61,9 +62,7 @@ class Survey:
 
     @classmethod
     def of(cls, grid: Grid) -> Self:
-        height = len(grid.rows)
-        positions = np.r_[: min(height, EDGE_ROWS), max(EDGE_ROWS, height - EDGE_ROWS) : height]
-        cells = pa.concat_arrays([column.take(positions) for column in grid.columns])
+        positions, cells = edges(grid)
 
         def shaped(flat: np.ndarray) -> np.ndarray:
             return flat.reshape(len(grid.columns), -1).T
@@ -79,17 +78,14 @@ class Survey:
         # "10 mM" is a value among its like, and a name above plain numbers.
         values = values | (with_unit & (with_unit.sum(0) > values.sum(0)))
 
-        comments = matches(cells[: len(positions)], COMMENT)
-        tagged = matches(cells[: len(positions)], r"#\S+")
+        text = shaped(cells.to_numpy(zero_copy_only=False))
+        leading = pa.array(text[np.arange(len(text)), (text != "").argmax(1)], pa.string())
+        comments, tagged = matches(leading, COMMENT), matches(leading, r"#\S+")
         has_values = values[:, 1:].sum(1) > 0
         if 2 * tagged[has_values].sum() > has_values.sum():  # labels such as #1, #2
             comments &= ~tagged
         words = (words & ~values) | (values & comments[:, None])
-        text = shaped(cells.to_numpy(zero_copy_only=False))
-        keys = shaped(matches(cells, ".*[:=]"))
-        keyed = keys[np.arange(len(keys)), (text != "").argmax(1)] & (
-            (text != "").sum(1) > keys.sum(1)
-        )
+        keyed = matches(leading, KEY) & ((text != "").sum(1) > shaped(matches(cells, KEY)).sum(1))
         return cls(positions, text, values & ~words, words, comments, keyed)
 
     def value_shares(self) -> np.ndarray:
@@ -119,6 +115,7 @@ def find_table(grid: Grid) -> Table:
     if not solid.any():
         solid = values > 0
     heading = (values == 0) & (words >= max(enough, numeric.sum() / 2)) & ~survey.keyed
+    # Solid rows are surely data, and headings surely are not. The rest go with their neighbours.
     start, stop = main_section(grid, survey, solid, heading)
     first = first_row(survey, numeric, solid, heading, start)
     last = last_row(survey, survey.values[:, shares > 0].sum(1) > 0, first, stop)
@@ -150,15 +147,21 @@ def find_table(grid: Grid) -> Table:
     return named(body, [list(survey.text[row]) for row in header], findings)
 
 
+def edges(grid: Grid) -> tuple[Positions, Cells]:
+    """The rows near the top and the bottom, and their cells, one column after another."""
+    height = len(grid.rows)
+    positions = np.r_[: min(height, EDGE_ROWS), max(EDGE_ROWS, height - EDGE_ROWS) : height]
+    return positions, pa.concat_arrays([column.take(positions) for column in grid.columns])
+
+
 def without_blanks(grid: Grid) -> Grid:
     """Drop empty rows and columns, and the rules and fences of Markdown."""
     masks = [filled(column) for column in grid.columns]
     keep = reduce(np.logical_or, masks, np.zeros(len(grid.rows), bool))
-    edges = np.r_[: min(len(keep), EDGE_ROWS), max(EDGE_ROWS, len(keep) - EDGE_ROWS) : len(keep)]
     if not keep.any():
         raise NoTable
-    cells = pa.concat_arrays([column.take(edges) for column in grid.columns])
-    keep[edges] &= ~matches(cells, RULE).reshape(len(masks), -1).all(0)
+    positions, cells = edges(grid)
+    keep[positions] &= ~matches(cells, RULE).reshape(len(masks), -1).all(0)
     columns = [c for c, mask in zip(grid.columns, masks, strict=True) if (mask & keep).any()]
     if not columns:
         raise NoTable
@@ -216,7 +219,12 @@ def last_row(survey: Survey, has_value: Mask, first: int, stop: int) -> int:
         for row in range(first, stop)
         if has_value[row] and not (summary[row] and uses[labels[row]] == 1)
     ]
-    return data[-1] if data else first
+    # One row has no total: a "Count" below a "Time" is a table on its side.
+    return (
+        data[-1]
+        if len(data) > 1
+        else first + int(np.flatnonzero(has_value[first:stop]).max(initial=0))
+    )
 
 
 def upright(body: Grid, survey: Survey, rows: slice, findings: list[Finding]) -> Table | None:
@@ -270,8 +278,6 @@ def overlong_rows(
 def named_rows(grid: Grid, chosen: Mask) -> str:
     positions = np.flatnonzero(chosen)
     joint = ", " if grid.delimiter == "," else " "
-    shown = [
-        f"row {grid.rows[at]} ({quoted(joint.join(filter(None, grid.line(at))))})"
-        for at in positions[:NAMED_CELLS]
-    ]
-    return listing(shown + [""] * (len(positions) - len(shown)), NAMED_CELLS)
+    return row_listing(
+        grid.rows[positions], lambda at: joint.join(filter(None, grid.line(positions[at])))
+    )

@@ -74,6 +74,9 @@ class Numerals:
     def only(self, mark: str) -> Mask:
         return self.allows[mark] & ~self.allows[OTHER_MARK[mark]]
 
+    def holding(self, mark: str) -> Mask:
+        return matches(self.text, f".*[{mark}].*")
+
     def proven_marks(self, notation: Notation) -> set[str]:
         marks = "," if notation.own_points else MARK_NAMES
         return {mark for mark in marks if self.only(mark).any()}
@@ -88,8 +91,7 @@ class Numerals:
         with_comma = self.only(",")
         either = self.allows["."] & self.allows[","]
         for mark in MARK_NAMES:
-            undecided = either.copy()
-            undecided[either] = matches(selected(self.text, either), f".*[{mark}].*")
+            undecided = either & self.holding(mark)
             if not undecided.any():
                 continue
             first = int(undecided.argmax())
@@ -115,12 +117,15 @@ class Numerals:
     def settle(self, mark: str, notation: Notation) -> str | None:
         """The decimal mark for cells such as 1,234 that hold `mark`, or None if nothing tells."""
         proven = self.proven_marks(notation)
-        if mark == "." and (notation.own_points or (len(proven) > 1 and not notation.decimal)):
+        if mark == "." and (notation.own_points or (proven == {".", ","} and not notation.decimal)):
             # A stray 2,5 does not turn its neighbours' points into thousands; 1.234,5 may.
-            has_thousands_points = matches(selected(self.text, self.only(",")), r".*\..*").any()
-            return notation.decimal if has_thousands_points else "."
+            return notation.decimal if (self.holding(".") & self.only(",")).any() else "."
         if notation.decimal:
             return notation.decimal
+        if mark == "." and proven == {","} and notation.delimiter != ";":
+            # Nor is one comma among many points proof enough.
+            is_stray = self.holding(",").sum() == 1 < (self.holding(".") & self.allows["."]).sum()
+            return None if is_stray and not (self.holding(".") & self.only(",")).any() else ","
         if proven:
             return proven.pop() if len(proven) == 1 else None
         if len(elsewhere := notation.marks_elsewhere()) == 1:

@@ -4,12 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ..notices import Finding, InputError, listing
-from .columns import typed_table
+from .columns import TEXT, typed_table
 from .dates import DATES, DURATIONS, Fields, read_dates, read_durations
 from .delimited import text_grid
 from .grid import Grid, quoted, rewritten
@@ -33,8 +32,6 @@ __all__ = [
     "sheet_names",
 ]
 
-TEXT = pd.StringDtype(na_value=np.nan)
-
 
 def read_table(
     source: Source,
@@ -53,8 +50,8 @@ def read_table(
     data = content(source)
     if isinstance(data, bytes) and is_workbook(data):
         return read_workbook(Workbook(data), sheet, Notation(decimal, dayfirst))
-    text = data if isinstance(data, str) else decoded(data, encoding)
-    return read_text(text, decimal=decimal, dayfirst=dayfirst)
+    data = data if isinstance(data, str) else decoded(data, encoding)
+    return read_text(data, decimal=decimal, dayfirst=dayfirst)
 
 
 def read_text(

@@ -15,7 +15,7 @@ Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | IO[bytes] | IO[
 
 # Left free, detection takes a Windows "°C" for Chinese. Other encodings are chosen by name.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-BINARY_KINDS = {"application/pdf": "a PDF", "image": "an image", "zip": "a compressed file"}
+BINARY_KINDS = {"application/pdf": "a PDF", "image/": "an image", "zip": "a compressed file"}
 MARKUP = {
     r"\s*<(?i:!doctype|html|table|\?xml)": "a web page or XML",
     r'\s*(\[\s*)?\{\s*"': "JSON",

@@ -110,7 +110,7 @@ def test_text_has_no_sheets():
         (b"%PDF-1.4\n1 0 obj\n<< /Length 5 >>\nendobj\n", {}, "a PDF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(40), {}, "an image"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(40), {"encoding": "latin-1"}, "an image"),
-        (gzip.compress(TEXT.encode() * 9, mtime=1), {}, "a compressed file"),
+        (gzip.compress(str(list(range(200))).encode(), mtime=0), {}, "a compressed file"),
         (archive({"word/document.xml": ""}), {}, "a Word document"),
         (workbook({"Data": ROWS})[:900], {}, "damaged workbook"),
         (workbook({"Data": ROWS}, "xls")[:900], {}, "damaged workbook"),

@@ -21,7 +21,7 @@ ABOVE = [
     [],
     [["Growth of the culture"], []],
     [["Run 7, repeated on 2026-01-13"]],
-    [["# exported by the logger"], ["# gain = 2.5"]],
+    [["# exported by the logger in the lab"], ["# gain = 2.5"]],
     [["Instrument:", "Reader 3000"], ["Samples:", "12"], ["Date:", "2026-01-13"], []],
 ]
 BELOW = [[], [["Total", "99"]], [[], ["Measured at room temperature"]], [[], []]]

@@ -71,6 +71,7 @@ def test_three_points_read_the_same_however_they_are_laid_out(text):
         ("", ["column 1", "column 2", "column 3"]),
         ("t,m,n\ns,kg,", ["t (s)", "m (kg)", "n"]),
         ("t,m,n\n(days),[furlongs],-", ["t (days)", "m (furlongs)", "n"]),
+        ("t (s),m,n\ns,kg,", ["t (s)", "m (kg)", "n"]),
         ("t,m,n\n,%,", ["t", "m (%)", "n"]),
         ("Operator,Ann\nt,m,n", ["t", "m", "n"]),
         ("Plate,A,B\ntime,h,mass", ["time", "h", "mass"]),
@@ -140,6 +141,17 @@ def test_a_printed_frame_and_an_r_table_keep_their_names_over_their_values():
 def test_groups_may_be_called_total_or_be_numbered_with_a_hash():
     assert contents("g,x,y\nfree,1,2\ntotal,1,3\ntotal,2,4")["g"] == ["free", "total", "total"]
     assert contents("g,x,y\n#1,1,2\n#2,1,3\nblank,2,4")["y"] == [2, 3, 4]
+
+
+def test_a_second_row_called_count_is_data_and_not_a_total():
+    assert contents("Time\t0\t1\t2\nCount\t10\t20\t40") == {
+        "Time": [0, 1, 2],
+        "Count": [10, 20, 40],
+    }
+
+
+def test_names_that_spaces_cannot_tell_apart_are_set_aside_whole():
+    assert "row 1 (“Air temperature Wind speed”)" in said("Air temperature Wind speed\n0 1\n2 3")
 
 
 def test_a_plate_keeps_its_column_numbers_as_names():

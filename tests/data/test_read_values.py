@@ -135,6 +135,15 @@ def test_an_open_spelling_is_a_question_that_a_keyword_answers(text, keyword, re
     assert {c: read_text(text, **{keyword: c})["y"].item() for c in question.choices} == readings
 
 
+def test_one_stray_comma_does_not_make_thousands_of_its_neighbours():
+    with pytest.raises(Ambiguous):
+        read_text("x\ty\n1\t1.234\n2\t2.345\n3\t2,5")
+
+
+def test_an_empty_column_is_numbers():
+    assert read_text("x;y\n1;\n2;")["y"].dtype == float
+
+
 def test_another_column_settles_the_order_of_day_and_month():
     assert read_text("a,b\n03/04/2026,25/04/2026")["a"].item() == datetime(2026, 4, 3)
 
