@@ -1,0 +1,137 @@
+"""Weights that depend on the fit itself: the 1/y schemes, and robust fitting."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.dataset import Dataset
+from ..formula.tape import Array
+from ..notices import InputError
+from ..solve.polish import linearised
+from ..solve.triangle import triangle
+from ..spec import ROBUST_TUNING, SCHEMES, FitSpec
+from .estimate import Estimate, Scatter
+
+_MOST_ITERATIONS = 300
+_SETTLED = 1e-10
+"""Stop when no weight changes by more than this share."""
+_SETTLED_ON_MANY_ROWS, _MANY_ROWS = 1e-6, 10_000
+_MAD_OF_NORMAL = 0.6745
+
+
+def scheme_weights(scheme: str, x: Array, y: Array) -> Array:
+    variable, power = SCHEMES[scheme]
+    with np.errstate(divide="ignore", over="ignore"):
+        return np.abs(x if variable == "x" else y) ** -float(power)
+
+
+def first_weights(data: Dataset, spec: FitSpec) -> Array | None:
+    """A scheme's weights before there is a curve, with the observed y standing in."""
+    if spec.scheme is None:
+        return None
+    if SCHEMES[spec.scheme][0] == "x":
+        return _finite(data, spec.scheme, data.x, data.x_axis.name)
+    floor = np.abs(data.y[data.y != 0]).min(initial=np.inf)
+    return _finite(
+        data,
+        spec.scheme,
+        np.maximum(np.abs(data.y), floor if floor < np.inf else 0),
+        data.y_axis.name,
+    )
+
+
+def _finite(data: Dataset, scheme: str, values: Array, name: str) -> Array:
+    weights = scheme_weights(scheme, values, values)
+    if not np.isfinite(weights).all():
+        raise InputError(
+            f"Weights of {scheme} are infinite where {name} is 0, in "
+            f"{data.name_rows(~np.isfinite(weights))}. Leave that out or choose other weights."
+        )
+    return weights
+
+
+def depends_on_fit(spec: FitSpec) -> bool:
+    return bool(spec.robust or (spec.scheme and SCHEMES[spec.scheme][0] == "y"))
+
+
+def used_weights(estimate: Estimate) -> Array:
+    prior = np.ones(len(estimate.data)) if estimate.weights is None else estimate.weights
+    return prior if estimate.robust_weights is None else prior * estimate.robust_weights
+
+
+def reweighted(
+    found: list[Estimate], refit: Callable[[list[Estimate]], list[Estimate]]
+) -> list[Estimate]:
+    """Iteratively reweighted least squares. `refit` fits again with each one's `used_weights`."""
+    many = sum(len(own.data) for own in found) > _MANY_ROWS
+    for _ in range(_MOST_ITERATIONS // (10 if many else 1)):
+        updated = [_with_next_weights(own) for own in found]
+        if max(map(_change, found, updated)) < (_SETTLED_ON_MANY_ROWS if many else _SETTLED):
+            break
+        found = [
+            replace(new, scheme_weights=old.scheme_weights, robust_weights=old.robust_weights)
+            for new, old in zip(refit(updated), updated, strict=True)
+        ]
+    return [_with_robust_errors(own) if own.spec.robust else own for own in found]
+
+
+def _change(old: Estimate, new: Estimate) -> float:
+    scale = 1.0 if new.weights is None else new.weights
+    return float(np.max(np.abs(used_weights(new) - used_weights(old)) / scale))
+
+
+def _with_next_weights(found: Estimate) -> Estimate:
+    spec, data = found.spec, found.data
+    if spec.scheme and SCHEMES[spec.scheme][0] == "y":
+        weights = _finite(data, spec.scheme, found.curve(data.x), f"the fitted {data.y_axis.name}")
+        found = replace(found, scheme_weights=weights)
+    if spec.robust:
+        found = replace(found, robust_weights=_robust(spec.robust, _scaled_gaps(found))[0])
+    return found
+
+
+def robust_scale(found: Estimate) -> float:
+    """The median absolute gap as a standard deviation, and never below rounding."""
+    floor = np.sqrt(found.sample.rounding[0] / len(found.data))
+    return float(max(np.median(np.abs(found.standardised)) / _MAD_OF_NORMAL, floor))
+
+
+def _scaled_gaps(found: Estimate) -> Array:
+    return found.standardised / robust_scale(found)
+
+
+def _robust(method: str, scaled: Array) -> tuple[Array, Array]:
+    """Each gap's weight ψ(u)/u, and the slope of ψ."""
+    share = np.abs(scaled) / ROBUST_TUNING[method]
+    if method == "huber":
+        return 1 / np.maximum(share, 1), (share <= 1).astype(float)
+    square = np.minimum(share, 1) ** 2
+    return (1 - square) ** 2, (1 - square) * (1 - 5 * square)
+
+
+def robust_loss(found: Estimate, scale: float) -> float:
+    """Twice the sum of ρ, in the units of an RSS, for comparing robust fits at one scale."""
+    assert found.spec.robust
+    size, limit = np.abs(found.standardised), ROBUST_TUNING[found.spec.robust] * scale
+    near = np.minimum(size, limit)
+    if found.spec.robust == "huber":
+        return float(near @ (2 * size - near))
+    square = (near / limit) ** 2
+    return float(near**2 @ (1 - square + square**2 / 3))
+
+
+def _with_robust_errors(found: Estimate) -> Estimate:
+    """Huber's corrected covariance, as MASS's summary.rlm gives it."""
+    assert found.spec.robust
+    weights, slopes = _robust(found.spec.robust, _scaled_gaps(found))
+    rows, gaps = len(weights), found.standardised
+    variance = np.nan
+    if found.df > 0 and slopes.mean() > 0:
+        correction = 1 + len(found.values) * slopes.var(ddof=1) / (rows * slopes.mean() ** 2)
+        variance = np.sum((weights * gaps) ** 2) / found.df * (correction / slopes.mean()) ** 2
+    with np.errstate(all="ignore"):
+        plain = linearised(triangle(found.problem.model, found.sample, found.solution.params[None]))
+        solution = replace(found.solution, factor=plain.factor()[0], rss=float(gaps @ gaps))
+    scatter = Scatter(float(variance), found.df)
+    return replace(found, solution=solution, robust_weights=weights, known_scatter=scatter)

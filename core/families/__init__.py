@@ -1,0 +1,1 @@
+"""The built-in curve families: one short record each."""

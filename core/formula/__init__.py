@@ -1,0 +1,1 @@
+"""Text to tree, and tree to arrays, derivatives, LaTeX and code."""

@@ -1,0 +1,1 @@
+"""Least squares with no starting values. Arrays in, arrays out; no family is known by name."""

@@ -1,0 +1,178 @@
+"""Find the basin of the best curve: a small first draw, then wider ones only on doubt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..formula.tape import Array
+from .descend import Descent, descend
+from .draws import Draw, candidates
+from .linear import complete, project
+from .model import Model
+from .sample import Sample
+from .waves import rejoin, split
+
+_SAME_MINIMUM = 1e-6
+"""Two RSS values this close, relatively, are taken for one minimum."""
+_PATTERN_Z = 2.0
+"""Neighbouring gaps that agree by this many standard errors suggest a better curve."""
+_CLEAR_SIGNAL = 30.0
+"""Below this F ratio against the mean, a feature of the noise could rival the curve."""
+_ROUGHLY_SETTLED = 1e-5
+_MOST_ROUNDS = 40
+_BATCH_CELLS = 2**16
+"""Candidates times rows scored at once, so that the arrays stay in the processor's cache."""
+
+
+@dataclass(slots=True)
+class Found:
+    params: Array
+    """(curves, parameters)"""
+    merit: Array
+    typical: Array
+    """(curves, parameters): the size of the draws, and 0 for a linear parameter."""
+    doubtful: Array
+
+
+def search(
+    model: Model, sample: Sample, start: Mapping[str, Array] | None = None, widen: bool = True
+) -> Found:
+    """`start` holds some parameters, one value for each curve, during the first draw."""
+    searched, waves = split(model)
+    typical = np.zeros((sample.curves, len(model.parameters)))
+    theta = np.empty((sample.curves, 1, 0))
+    doubtful = np.zeros(sample.curves, bool)
+    if searched.nonlinear:
+        best, sizes, doubtful = _first_round(searched, sample, start or {})
+        if widen:
+            _widen(searched, sample, best, sizes, doubtful)
+        theta = _prefer_positive(searched, sample, best)
+        typical[:, searched.nonlinear_places] = sizes[:, 0]
+    for wave in waves:
+        typical[:, model.parameters.index(wave.phase)] = 1
+    found = project(searched, sample, theta)
+    params = rejoin(model, waves, sample, complete(searched, theta, found)[:, 0])
+    return Found(params, found.merit[:, 0], typical, doubtful)
+
+
+def _rough(model: Model, sample: Sample, rows: int) -> Sample:
+    if sample.rows < 2 * rows:
+        return sample
+    return sample.scattered(2 * rows) if model.oscillates else sample.averaged(rows)
+
+
+def _scored(model: Model, sample: Sample, theta: Array) -> Descent:
+    """Score every candidate, a cache-sized slice at a time."""
+    merit = np.empty(theta.shape[:2])
+    count = max(1, _BATCH_CELLS // sample.rows)
+    curves = max(1, count // theta.shape[1])
+    for first in range(0, sample.curves, curves):
+        some = slice(first, first + curves)
+        own = sample if curves >= sample.curves else sample.take(np.arange(sample.curves)[some])
+        for low in range(0, theta.shape[1], count):
+            part = (some, slice(low, low + count))
+            merit[part] = project(model, own, theta[part]).merit
+    return Descent(theta, merit)
+
+
+def _first_round(
+    model: Model, sample: Sample, start: Mapping[str, Array]
+) -> tuple[Descent, Array, Array]:
+    unknowns = len(model.nonlinear)
+    count = 48 * min(unknowns, 6)
+    kept = None
+    if start:
+        kept = np.full((sample.curves, count, unknowns), np.nan)
+        for place, name in enumerate(model.nonlinear):
+            kept[..., place] = np.reshape(start.get(name, np.nan), (-1, 1))
+    drawn = candidates(model, sample, Draw(count, kept=kept))
+    typical = _typical(candidates(model, sample, Draw(count)) if start else drawn)
+    rough = _rough(model, sample, 64)
+    leaders = _scored(model, rough, drawn).best(1 + unknowns)
+    rivals = descend(model, rough, leaders.theta, typical, 12, _ROUGHLY_SETTLED)
+    best = descend(model, sample, rivals.best(1).theta, typical, 100)
+    least = rivals.merit.min(axis=1, keepdims=True)
+    confirmed = (rivals.merit <= least * (1 + 100 * _ROUGHLY_SETTLED)).sum(axis=1) > 1
+    doubtful = (
+        _suspect(model, sample, best, typical) | (unknowns > 2) | (~confirmed & (unknowns > 1))
+    )
+    return best, typical, doubtful & (best.merit[:, 0] > sample.rounding)
+
+
+def _typical(drawn: Array) -> Array:
+    """The distance of a middling draw from the others: a size that no shift of x changes."""
+    apart = np.sort(np.abs(drawn[:, 1:] - drawn[:, :-1]), axis=1)
+    middle = apart[:, apart.shape[1] // 3, None]
+    return np.where((middle > 0) & (middle < np.inf), middle, 1.0)
+
+
+def _suspect(model: Model, sample: Sample, best: Descent, typical: Array) -> Array:
+    """(curves,): patterned gaps, a faint signal, or a parameter that the fit no longer feels."""
+    found = project(model, sample, best.theta, slopes=True)
+    gaps, rss = found.gaps[:, 0], best.merit[:, 0]
+    agreement = np.vecdot(gaps[:, 1:], gaps[:, :-1]) / rss * np.sqrt(sample.counts)
+    free = np.maximum(sample.counts - len(model.parameters), 0)
+    signal = (sample.variation / rss - 1) * free / len(model.parameters)
+    felt = np.vecdot(found.slopes, found.slopes) * np.maximum(np.abs(best.theta), typical) ** 2
+    adrift = (felt[:, 0].min(axis=-1) * free < rss) | ~(np.abs(best.theta[:, 0]) < np.inf).all(-1)
+    return ~((agreement < _PATTERN_Z) & (signal > _CLEAR_SIGNAL)) | adrift
+
+
+def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful: Array) -> None:
+    """Run wide rounds on each doubtful curve until several in a row bring nothing."""
+    unknowns = len(model.nonlinear)
+    patience = np.where(doubtful, 1 + (unknowns > 2), 0)
+    fruitless = np.zeros(sample.curves, int)
+    for seed in range(1, _MOST_ROUNDS):
+        curves = np.flatnonzero(fruitless < patience)
+        if not len(curves):
+            return
+        own = sample if len(curves) == sample.curves else sample.take(curves)
+        before = Descent(best.theta[curves], best.merit[curves])
+        after = _wide_round(model, own, before, typical[curves], seed)
+        gained = (after.merit < before.merit * (1 - _SAME_MINIMUM))[:, 0]
+        best.theta[curves], best.merit[curves] = after.theta, after.merit
+        fruitless[curves] = np.where(gained & (unknowns > 1), 0, fruitless[curves] + 1)
+        if unknowns > 2:
+            suspect = _suspect(model, own, after, typical[curves])
+            patience[curves] = np.where(suspect, min(unknowns, 8), unknowns // 2)
+        patience[curves] = np.where(np.isfinite(after.merit[:, 0]), patience[curves], 4)
+        patience[curves[after.merit[:, 0] <= own.rounding]] = 0
+
+
+def _wide_round(model: Model, sample: Sample, best: Descent, typical: Array, seed: int) -> Descent:
+    """Fresh candidates, and the best curve with one term or two placed anew on what it leaves."""
+    unknowns = len(model.nonlinear)
+    masks = [np.ones(unknowns, bool)] * 2
+    if unknowns > 2:
+        terms = model.term_masks
+        masks += [*terms, *(terms | np.roll(terms, seed, axis=0))]
+    each = 128 if unknowns != 2 else 192
+    redrawn = np.repeat(masks, each, axis=0)
+    gaps = np.nan_to_num(project(model, sample, best.theta).gaps, posinf=0, neginf=0)
+    kept = np.where(redrawn, np.nan, best.theta)
+    drawn = candidates(model, sample, Draw(len(redrawn), seed, gaps, kept))
+    rough = _rough(model, sample, 128)
+    merit = _scored(model, rough, drawn).merit.reshape(sample.curves, len(masks), each)
+    leaders = np.argsort(merit, axis=-1)[..., : max(2, min(4 * unknowns, 48 // len(masks)))]
+    leaders = (leaders + each * np.arange(len(masks))[:, None]).reshape(sample.curves, -1)
+    theta = np.take_along_axis(drawn, leaders[..., None], axis=1)
+    rivals = descend(model, rough, theta, typical, 8, _ROUGHLY_SETTLED)
+    rivals = descend(model, sample, rivals.best(4).theta, typical, 20, _ROUGHLY_SETTLED).best(1)
+    if not (rivals.merit < best.merit * (1 + 100 * _ROUGHLY_SETTLED)).any():
+        return best
+    return best.beside(descend(model, sample, rivals.theta, typical, 100)).best(1)
+
+
+def _prefer_positive(model: Model, sample: Sample, best: Descent) -> Array:
+    """A width or a frequency fits as well with either sign; people expect it positive."""
+    theta = best.theta
+    for place in np.flatnonzero((theta < 0).any(axis=(0, 1))):
+        flipped = theta.copy()
+        flipped[..., place] = np.abs(theta[..., place])
+        merit = project(model, sample, flipped).merit
+        same = merit <= best.merit * (1 + 1e-10) + sample.rounding[:, None]
+        allowed = flipped[..., place] <= model.high[model.nonlinear_places[place]]
+        theta = np.where((same & allowed)[..., None], flipped, theta)
+    return theta
