@@ -44,3 +44,12 @@ def p_value(p: float) -> str:
 
 def capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
+
+
+def base_name(base: float) -> str:
+    return "e" if base == math.e else f"{base:g}"
+
+
+def log_name(base: float) -> str:
+    subscript = base_name(base).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    return "ln" if base == math.e else f"log{subscript}"

@@ -43,13 +43,17 @@ class Dataset:
     def name_rows(self, chosen: Array) -> str:
         return name_rows(self.rows, chosen)
 
+    def labels(self, places: Array) -> Array:
+        return _labels(self.rows, places)
+
     def part(self, places: Array) -> Dataset:
-        x = self.x[places]
+        x, y = self.x[places], self.y[places]
         weights = None if self.weights is None else self.weights[places]
-        ends = (float(x.min()), float(x.max()))
-        axes = self.x_axis, self.y_axis
-        rows = _labels(self.rows, places)
-        return Dataset(x, self.y[places], *axes, rows, ends, weights, self.known_errors)
+        low, high = float(x.min()), float(x.max())
+        x_axis = Axis(self.x_axis.name, self.x_axis.origin, self.x_axis.unit, high - low)
+        y_axis = Axis(self.y_axis.name, spread=float(y.max() - y.min()))
+        rows = self.labels(places)
+        return Dataset(x, y, x_axis, y_axis, rows, (low, high), weights, self.known_errors)
 
     def restated(self, origin: float, unit: float) -> Dataset:
         if (origin, unit) not in self.memo:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..data.dataset import Dataset
-from ..formula.tape import evaluate
+from ..formula.tape import Array, evaluate
 from ..formula.tree import walk
 from ..notices import InputError, counted
 from .problem import Problem
@@ -29,18 +29,23 @@ def check_rows(data: Dataset, problem: Problem) -> None:
         )
 
 
-def undefined(data: Dataset, problem: Problem) -> InputError:
-    """No values gave a finite curve. Name the rows that no values could mend, if there are any."""
-    family = problem.spec.family
+def _impossible_rows(data: Dataset, problem: Problem) -> Array:
+    """A mask of the rows at which no values of the parameters give a curve."""
     free, bad = set(problem.free), np.zeros(len(data), bool)
     for part in walk(problem.tree, problem.coordinates.target):
-        if part.names == {"x"}:
+        if part.names == {"x"} and part.args:
             bad |= ~np.isfinite(evaluate(part, {"x": data.x}))
         elif part.op == "div" and part.args[1].names == {"x"}:
             bad |= evaluate(part.args[1], {"x": data.x}) == 0
         elif part.op == "pow" and part.args[0].names == {"x"} and part.args[1].names & free:
             base = evaluate(part.args[0], {"x": data.x})
             bad |= base <= 0 if problem.spec.log else base < 0
+    return bad
+
+
+def undefined(data: Dataset, problem: Problem) -> InputError:
+    """No values gave a finite curve. Name the rows that no values could mend, if there are any."""
+    family, bad = problem.spec.family, _impossible_rows(data, problem)
     if bad.any():
         return InputError(
             f"The {family.name} is undefined {data.x_axis.say_at(data.x[bad][0])}"
@@ -51,4 +56,11 @@ def undefined(data: Dataset, problem: Problem) -> InputError:
         f"The {family.name} has no finite value on these data for any parameters tried. Look for "
         "a division by zero, a huge power, or a root or logarithm of a negative number, and check "
         "any fixed values and bounds."
+    )
+
+
+def too_large(data: Dataset) -> InputError:
+    return InputError(
+        "A parameter of this curve is too large for a computer to hold, because "
+        f"{data.x_axis.name} lies so far from 0. Subtract a round number from it and fit again."
     )

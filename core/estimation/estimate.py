@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -100,6 +100,9 @@ class Estimate:
             return Scatter(1.0, np.inf)
         return Scatter(self.solution.rss / self.df if self.df > 0 else np.nan, self.df)
 
+    def with_scatter(self, scatter: Scatter) -> Estimate:
+        return replace(self, known_scatter=scatter)
+
     @cached_property
     def error_factor(self) -> Array:
         """F with F F' the covariance of the solver's parameters; NaN where it means nothing."""
@@ -169,9 +172,11 @@ def report(
     """Reported values, their slopes and the given values, for a batch of curves."""
     params = np.array([own.params for own in solutions])
     phases = problem.coordinates.phases
-    given = {name: value for name, value in sample.given.items() if not np.ndim(value)}
+    given, givens = dict(sample.given), [dict(sample.given)]
+    if sample.curves > 1:
+        given = {name: np.ravel(value) for name, value in given.items()}
+        givens = [dict(zip(given, own, strict=True)) for own in zip(*given.values(), strict=True)]
     values, slopes = problem.outward(params, given | {turns(name): 0.0 for name, _ in phases})
-    givens = [given] * len(params)
     with np.errstate(all="ignore"):
         for name, period in phases:
             place = problem.free.index(name)

@@ -12,7 +12,7 @@ from ..notices import InputError
 from ..solve.sample import Sample
 from ..solve.solution import refine, solve
 from ..spec import FitSpec
-from .domain import check_rows, undefined
+from .domain import check_rows, too_large, undefined
 from .estimate import Estimate, estimates
 from .problem import Problem, problem_of, sample_of
 from .weighting import depends_on_fit, first_weights, reweighted, used_weights
@@ -25,25 +25,23 @@ _PROBES = np.array([0.0, 0.19, 0.47, 0.73, 1.0])
 
 
 def estimate(data: Dataset, spec: FitSpec) -> Estimate:
-    found = _weighted(data, spec)
+    found = in_own_units(data, spec)
     if is_representable(found):
         return found
     for origin, unit in restatements(data):
         try:
-            other = _weighted(data.restated(origin, unit), spec, found)
+            other = in_own_units(data.restated(origin, unit), spec, found)
         except InputError:
             continue
         if is_representable(other) and same_curve(found, other):
             return other
     if np.isfinite(found.values).all():
         return found
-    raise InputError(
-        f"A parameter of this curve is too large for a computer to hold, because "
-        f"{data.x_axis.name} lies so far from 0. Subtract a round number from it and fit again."
-    )
+    raise too_large(data)
 
 
-def _weighted(data: Dataset, spec: FitSpec, near: Estimate | None = None) -> Estimate:
+def in_own_units(data: Dataset, spec: FitSpec, near: Estimate | None = None) -> Estimate:
+    """Without restating x. `near` lends its weights."""
     problem = problem_of(spec)
     check_rows(data, problem)
     weights = first_weights(data, spec) if near is None else near.scheme_weights

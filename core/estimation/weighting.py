@@ -110,10 +110,11 @@ def _robust(method: str, scaled: Array) -> tuple[Array, Array]:
     return (1 - square) ** 2, (1 - square) * (1 - 5 * square)
 
 
-def robust_loss(found: Estimate, scale: float) -> float:
+def robust_loss(found: Estimate, scale: float, gaps: Array | None = None) -> float:
     """Twice the sum of ρ, in the units of an RSS, for comparing robust fits at one scale."""
     assert found.spec.robust
-    size, limit = np.abs(found.standardised), ROBUST_TUNING[found.spec.robust] * scale
+    size = np.abs(found.standardised if gaps is None else gaps)
+    limit = ROBUST_TUNING[found.spec.robust] * scale
     near = np.minimum(size, limit)
     if found.spec.robust == "huber":
         return float(near @ (2 * size - near))

@@ -193,6 +193,7 @@ DEFAULT = (
         (Derived("half-way point", "km", PLACE, "km"), Derived("initial slope", "vmax/km", NUMBER)),
         {"km": "{y} levels off at {vmax}, and is halfway there {half-way point}"},
         _LEVELS_OFF | _ORIGIN,
+        effective_x="km*share/(1 - share)",
         needs_zero=True,
     ),
     Family(
@@ -210,6 +211,7 @@ DEFAULT = (
             "1": "{y} falls from {top} towards 0, and is halfway there {midpoint}",
         },
         _LEVELS_OFF,
+        effective_x="x0 + ln(share/(1 - share))/abs(k)",
     ),
     Family(
         "dose_response",
@@ -223,6 +225,7 @@ DEFAULT = (
         },
         _LEVELS_OFF,
         contains=("michaelis_menten",),
+        effective_x="ec50*(share/(1 - share))^(1/abs(hill))",
         mirror=Mirror("bottom - top", {"top": "bottom", "bottom": "top", "hill": "-hill"}),
         needs_zero=True,
         least_x=0,
@@ -321,7 +324,9 @@ ON_REQUEST = (
         },
         (Derived("EC50", "c/(2^(1/s) - 1)^(1/hill)", PLACE, "s"),),
         {"s": "{y} runs between {bottom} and {top}, and is halfway (EC50) {EC50}"},
+        shape=_LEVELS_OFF,
         contains=("dose_response",),
+        effective_x="c/((0.5 + sign(hill)*(share - 0.5))^(-1/s) - 1)^(1/hill)",
         needs_zero=True,
         least_x=0,
     ),

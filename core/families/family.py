@@ -67,6 +67,8 @@ class Family:
     least_x: float | None = None
     expected_value_form: str = ""
     """The curve in y1, its value at x1."""
+    effective_x: str = ""
+    """The x at which the response has gone `share` of the way from one plateau to the other."""
     other_form: str = ""
     """The same curve written with derived quantities, whose spaces become underscores."""
     x_name: str = "x"

@@ -40,12 +40,12 @@ class Model:
 
         moving = set(self.nonlinear)
         self.divisors = [part for part in divisors(tree) if part.names & moving]
-        rates = (derivative(angle, "x") for angle in angles(tree))
+        self.rates = [derivative(angle, "x") for angle in angles(tree)]
         # A frequency that the user has bounded may lie above Nyquist's.
         self.frequencies = [
-            rate for rate in rates if rate.names & moving and not rate.names & {"x", *limits}
+            rate for rate in self.rates if rate.names & moving and not rate.names & {"x", *limits}
         ]
-        self.oscillates = bool(angles(tree))
+        self.oscillates = bool(self.rates)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return model_of, (self.tree, self.parameters, self.bounds)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -111,7 +111,8 @@ class Sample:
 
     def take(self, curves: Array) -> Sample:
         """Some of the curves, by index."""
-        given = {name: v[curves] if np.ndim(v) else v for name, v in self.given.items()}
+        own = (curves[0], 0, 0) if len(curves) == 1 else curves
+        given = {name: v[own] if np.ndim(v) else v for name, v in self.given.items()}
         root = None if self.root is None else self.root[curves]
         return Sample(self.x[curves], self.y[curves], root, given, self.whole)
 
@@ -158,6 +159,30 @@ class Sample:
     @cached_property
     def summary(self) -> Sample:
         return self.averaged(SEARCH_ROWS - 2)
+
+
+def stacked(samples: Sequence[Sample]) -> Sample:
+    """Single curves as one batch. The shorter ones repeat their last row, with weight 0."""
+    if len(samples) == 1:
+        return samples[0]
+    counts = np.array([own.rows for own in samples])
+    along = np.arange(counts.max())
+    places = ((np.cumsum(counts) - counts)[:, None] + np.minimum(along, counts[:, None] - 1))[
+        :, None
+    ]
+
+    def gathered(arrays: list[Array]) -> Array:
+        return np.concatenate(arrays, axis=-1).ravel()[places]
+
+    root = None
+    if samples[0].root is not None or counts.min() < counts.max():
+        root = gathered([own.unit for own in samples]) * (along < counts[:, None, None])
+    given = {
+        name: np.array([own.given[name] for own in samples])[:, None, None]
+        for name in samples[0].given
+    }
+    x, y = gathered([own.x for own in samples]), gathered([own.y for own in samples])
+    return Sample(x, y, root, given)
 
 
 def _usual(gaps: Array) -> float:

@@ -1,0 +1,1 @@
+"""Charts as Vega-Lite, shared by the pages, notebooks and the report."""

@@ -1,0 +1,99 @@
+"""Estimate a curve for each group, all in the same units and with one error variance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import special
+
+from ..data.dataset import Dataset
+from ..formula.tape import Array
+from ..notices import InputError
+from ..spec import FitSpec
+from .domain import too_large
+from .estimate import Estimate, Scatter
+from .separate import Outcome, Progress, ignore_progress, separately
+from .shared import jointly
+from .single import is_representable, restatements, same_curve
+
+UNEQUAL_SCATTER = 1e-3
+"""Below this p in Bartlett's test, separate curves keep their own variances."""
+
+
+@dataclass(frozen=True, eq=False)
+class GroupEstimates:
+    whole: Dataset
+    places: Sequence[Array]
+    """Each group's rows in `whole`."""
+    spec: FitSpec
+    outcomes: Sequence[Outcome]
+    equal_scatter_p: float = 1.0
+
+    @property
+    def fitted(self) -> list[Estimate]:
+        return [own for own in self.outcomes if isinstance(own, Estimate)]
+
+    @property
+    def df(self) -> int:
+        return sum(own.df for own in self.fitted) + len(self.spec.shared) * (len(self.fitted) - 1)
+
+    @property
+    def loss(self) -> float:
+        """The sum of squares on the scale that is fitted."""
+        return sum(own.solution.rss for own in self.fitted)
+
+
+def estimate_groups(
+    whole: Dataset, places: Sequence[Array], spec: FitSpec, progress: Progress = ignore_progress
+) -> GroupEstimates:
+    def fitted_on(data: Dataset) -> GroupEstimates:
+        parts = [data.part(own) for own in places]
+        if spec.shared:
+            return GroupEstimates(data, places, spec, jointly(data, parts, spec, progress))
+        return GroupEstimates(data, places, spec, separately(parts, spec, progress))
+
+    def is_usable(found: GroupEstimates) -> bool:
+        return all(is_representable(own) for own in found.fitted if own.is_sound)
+
+    found = fitted_on(whole)
+    for origin, unit in () if is_usable(found) else restatements(whole):
+        other = fitted_on(whole.restated(origin, unit))
+        if is_usable(other) and all(map(_agree, found.outcomes, other.outcomes)):
+            found = other
+            break
+    outcomes = [
+        too_large(whole) if isinstance(own, Estimate) and not np.isfinite(own.values).all() else own
+        for own in found.outcomes
+    ]
+    return _pooled(replace(found, outcomes=outcomes))
+
+
+def _agree(first: Outcome, second: Outcome) -> bool:
+    if isinstance(first, InputError) or not first.is_sound:
+        return True
+    return isinstance(second, Estimate) and same_curve(first, second)
+
+
+def _pooled(found: GroupEstimates) -> GroupEstimates:
+    if found.whole.known_errors or found.spec.robust or not found.fitted:
+        return found
+    p = _bartlett(found.fitted)
+    if p < UNEQUAL_SCATTER and not found.spec.shared:
+        return replace(found, equal_scatter_p=p)
+    df = found.df
+    scatter = Scatter(found.loss / df if df > 0 else np.nan, df)
+    outcomes = [
+        own.with_scatter(scatter) if isinstance(own, Estimate) else own for own in found.outcomes
+    ]
+    return replace(found, outcomes=outcomes, equal_scatter_p=p)
+
+
+def _bartlett(fitted: Sequence[Estimate]) -> float:
+    """Bartlett's test from the variances and their degrees of freedom; SciPy's wants raw data."""
+    pairs = [(own.solution.rss, own.df) for own in fitted if own.df > 0 and own.solution.rss > 0]
+    if len(pairs) < 2:
+        return 1.0
+    rss, df = np.array(pairs).T
+    statistic = df.sum() * np.log(rss.sum() / df.sum()) - df @ np.log(rss / df)
+    correction = 1 + (np.sum(1 / df) - 1 / df.sum()) / (3 * (len(df) - 1))
+    return float(special.chdtrc(len(df) - 1, max(statistic, 0) / correction))

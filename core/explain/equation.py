@@ -1,0 +1,150 @@
+"""A fitted curve as an equation to read, or as code to run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..estimation.estimate import Estimate
+from ..figures import rounded
+from ..formula.parse import expression
+from ..formula.render import render
+from ..formula.tape import evaluate
+from ..formula.tree import Node, X, number, substitute
+from ..inference.derived import quantities
+from ..notices import InputError
+
+_REDRAWN = 2e-4
+"""How closely a rounded equation must give the curve, as a share of y's range."""
+_FEWEST_DIGITS, _ALL_DIGITS = 4, 17
+_FAR = 2.0
+"""Data more than this many spans from 0 get the shifted form."""
+_EXCEL_DAY_ZERO = pd.Timestamp("1899-12-30")
+LANGUAGES = ("python", "r", "excel", "latex")
+
+
+@dataclass(frozen=True)
+class Form:
+    tree: Node
+    values: dict[str, float]
+
+    def filled(self, digits: int = _ALL_DIGITS) -> Node:
+        numbers = {name: number(rounded(value, digits)) for name, value in self.values.items()}
+        return substitute(self.tree, numbers)
+
+
+def _form(estimate: Estimate) -> Form:
+    low, high = estimate.data.x_range
+    problem = estimate.problem
+    shifted = problem.coordinates.shifted
+    if min(abs(low), abs(high)) <= _FAR * (high - low) or low * high <= 0:
+        return Form(problem.tree, {name: estimate.params[name] for name in problem.free})
+    trees = zip(problem.free, problem.coordinates.to_shifted, strict=True)
+    values = {name: float(evaluate(tree, estimate.inner)) for name, tree in trees}
+    for name, period in problem.coordinates.phases:
+        values[name] -= period * round(values[name] / period)
+    for name, may_vanish in zip(problem.free, problem.may_vanish, strict=True):
+        if may_vanish and estimate.params[name] == 0 and _is_idle(estimate, shifted, values, name):
+            values[name] = 0.0
+    anchors = {name: number(v) for name, v in estimate.given.items()}
+    return Form(substitute(shifted, anchors), values)
+
+
+def _is_idle(estimate: Estimate, tree: Node, values: dict[str, float], name: str) -> bool:
+    x = np.linspace(*estimate.data.x_range, 9)
+    without = evaluate(tree, {**estimate.given, **values, name: 0.0, "x": x})
+    return bool(np.allclose(without, estimate.curve(x), 1e-12, 1e-12 * estimate.data.y_axis.spread))
+
+
+def _in_users_x(estimate: Estimate, tree: Node) -> Node:
+    axis = estimate.data.x_axis
+    if axis.is_time:
+        return tree
+    return substitute(tree, {"x": (X - number(axis.origin)) / number(axis.unit)})
+
+
+def _shortest(estimate: Estimate, form: Form) -> Node:
+    """The fewest digits that still redraw the curve over the data."""
+    x = np.append(np.linspace(*estimate.data.x_range, 101), estimate.sample.subsample.x)
+    exact = estimate.curve(x)
+    x, exact = x[np.isfinite(exact)], exact[np.isfinite(exact)]
+    spread = estimate.data.y_axis.spread or np.abs(exact).max(initial=0)
+    allowed = _REDRAWN * spread + 1e-14 * np.abs(exact)
+
+    def redraws(values: dict[str, float]) -> bool:
+        with np.errstate(invalid="ignore"):
+            return bool((np.abs(evaluate(form.tree, {**values, "x": x}) - exact) <= allowed).all())
+
+    values = form.values
+    for digits in range(_FEWEST_DIGITS, _ALL_DIGITS):
+        if redraws(trial := {name: rounded(value, digits) for name, value in form.values.items()}):
+            values = trial
+            break
+    for name, value in form.values.items():
+        for fewer in range(_FEWEST_DIGITS, digits):
+            if redraws(trial := {**values, name: rounded(value, fewer)}):
+                values = trial
+                break
+    return _in_users_x(estimate, Form(form.tree, values).filled())
+
+
+def equation(estimate: Estimate, language: str = "text") -> str:
+    """With dates as x, x counts the axis's units from its origin."""
+    return "y = " + render(_shortest(estimate, _form(estimate)), language)
+
+
+def other_form(estimate: Estimate, language: str = "text") -> str | None:
+    """Such as a quadratic's vertex form."""
+    derived = {own.record.name.replace(" ", "_"): own.value for own in quantities(estimate)}
+    if not (estimate.family.other_form and derived):
+        return None
+    tree = expression(estimate.family.other_form)
+    values = {
+        name: value for name, value in (estimate.params | derived).items() if name in tree.names
+    }
+    return "y = " + render(_shortest(estimate, Form(tree, values)), language)
+
+
+def code(estimate: Estimate, language: str) -> str:
+    """Only numbers and function names go in: never a user's text."""
+    if language not in LANGUAGES:
+        raise InputError(f"The language must be one of {', '.join(LANGUAGES)}, not {language!r}.")
+    axis = estimate.data.x_axis
+    tree = _in_users_x(estimate, _form(estimate).filled())
+    if language == "latex":
+        return "y = " + render(tree, "latex")
+    if language == "excel":
+        if axis.is_time:
+            day = pd.Timedelta(days=1)
+            origin = (axis.origin - _EXCEL_DAY_ZERO) / day if axis.is_date else axis.origin / day
+            tree = substitute(tree, {"x": (X - number(origin)) / number(axis.unit / day)})
+        return "=" + render(tree, "excel", {"x": "A2"})
+    body = render(tree, language) + ("" if tree.has_x else " + 0*x")
+    if language == "r":
+        return f"f <- function(x) {{\n{_r_time(estimate)}  {body}\n}}\n"
+    imports = "import numpy as np\n" + "from scipy import special\n" * ("special." in body)
+    return f"{imports}\n\ndef f(x):\n    x = {_python_x(estimate)}\n    return {body}\n"
+
+
+def _python_x(estimate: Estimate) -> str:
+    axis = estimate.data.x_axis
+    if not axis.is_time:
+        return "np.asarray(x, dtype=float)"
+    if axis.is_date:
+        since = (
+            f'np.asarray(x, dtype="datetime64[us]") - np.datetime64("{axis.origin.isoformat()}")'
+        )
+    else:
+        since = f'np.asarray(x, dtype="timedelta64[us]") - np.timedelta64({axis.origin // pd.Timedelta(microseconds=1)}, "us")'
+    return f'({since}) / np.timedelta64(1, "s") / {axis.unit.total_seconds()!r}'
+
+
+def _r_time(estimate: Estimate) -> str:
+    axis = estimate.data.x_axis
+    if not axis.is_time:
+        return ""
+    if axis.is_date:
+        seconds, origin = 'as.numeric(as.POSIXct(x, tz = "UTC"))', axis.origin.timestamp()
+    else:
+        seconds, origin = 'as.numeric(x, units = "secs")', axis.origin.total_seconds()
+    return f"  x <- ({seconds} - ({origin!r}))/{axis.unit.total_seconds()!r}\n"

@@ -1,0 +1,115 @@
+"""The comparison of groups, and readings off a standard curve, in words."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..estimation.estimate import Estimate
+from ..estimation.groups import UNEQUAL_SCATTER, GroupEstimates
+from ..figures import figure, p_value
+from ..inference.calibration import Reading
+from ..inference.diagnostics import Test
+from ..inference.groups import DIFFERENCE_LEVEL
+from ..inference.landmarks import Landmarks
+from ..notices import Finding, Severity, counted, listing
+from ..solve.ending import Kind
+from .forecast import why_no_solution
+
+
+def say_test(test: Test) -> str:
+    return f"{test.name.split()[0]} = {figure(test.statistic, 3)}, {p_value(test.p)}"
+
+
+def do_they_differ(found: GroupEstimates, curves: Test | None, each: Mapping[str, Test]) -> str:
+    if curves is None:
+        if len(found.fitted) < 2:
+            return "Fewer than two groups could be fitted, so there is nothing to compare."
+        if found.spec.robust:
+            return "Robust fits have no F test: compare the groups by their differences."
+        if set(found.spec.shared) == set(found.spec.free):
+            return "Every parameter is shared, so one curve serves all the groups."
+        return "No degrees of freedom are left to test whether the groups differ."
+    if curves.p >= DIFFERENCE_LEVEL:
+        return (
+            f"The data do not show that the curves differ ({say_test(curves)}): one curve would do."
+        )
+    own = {name: test for name, test in each.items() if name not in found.spec.shared}
+    differing = [name for name, test in own.items() if test.p < DIFFERENCE_LEVEL]
+    alike = [f"{name} ({p_value(test.p)})" for name, test in own.items() if name not in differing]
+    opening = f"The curves differ ({say_test(curves)})"
+    if not differing:
+        return opening + ", though the data cannot pin that on any one parameter" * bool(own) + "."
+    sentence = f"{opening}: {listing(differing, 30)} differ{'s' * (len(differing) == 1)}"
+    if len(alike) == 1:
+        name, evidence = alike[0].split(" ", 1)
+        return f"{sentence}, and {name} does not clearly differ {evidence}."
+    return (
+        f"{sentence}, and {listing(alike, 30)} do not clearly differ." if alike else f"{sentence}."
+    )
+
+
+def say_doubt(estimate: Estimate) -> str:
+    if not estimate.is_sound:
+        return "no best fit" if estimate.solution.ending.kind is Kind.NO_BEST_FIT else "not unique"
+    pairs = zip(estimate.problem.free, estimate.values, estimate.errors, strict=True)
+    # A linear parameter near 0, such as a blank's level, is not in doubt for that.
+    vague = [
+        name
+        for name, value, error in pairs
+        if name in estimate.problem.model.nonlinear and error > abs(value)
+    ]
+    return f"{listing(vague)} poorly determined" if vague else ""
+
+
+def group_findings(
+    found: GroupEstimates, skipped: Mapping[Any, str], doubtful: list[Any]
+) -> Iterator[Finding]:
+    for label, reason in list(skipped.items())[:3]:
+        yield Finding(
+            "group_skipped", f"Group {label} could not be fitted. {reason}", Severity.SERIOUS
+        )
+    if len(skipped) > 3:
+        message = f"Nor could {listing(list(skipped)[3:])}. The table of groups gives each reason."
+        yield Finding("group_skipped", message, Severity.SERIOUS)
+    if doubtful:
+        yield Finding(
+            "doubtful_groups",
+            f"The data do not determine the curve in {counted(len(doubtful), 'group')}: "
+            f"{listing(doubtful)}. Try sharing or fixing a parameter.",
+            Severity.SERIOUS,
+        )
+    if found.equal_scatter_p < UNEQUAL_SCATTER:
+        effect = "the intervals and F tests" if found.spec.shared else "the F tests"
+        own = "" if found.spec.shared else " Each group's intervals use its own scatter."
+        yield Finding(
+            "unequal_group_scatter",
+            f"Some groups scatter more than others (Bartlett's test, {p_value(found.equal_scatter_p)}), "
+            f"so {effect} are only rough.{own} Try weights of 1/y^2 or the log scale.",
+            Severity.CAUTION,
+        )
+
+
+def say_reading(
+    estimate: Estimate, marks: Landmarks, reading: Reading, y: float, dilution: float
+) -> str:
+    """Why a sample gets no number; empty for one that does."""
+    axis, (low, high) = estimate.data.x_axis, estimate.data.x_range
+
+    def diluted(end: float) -> str:
+        return (
+            axis.say_amount(end)
+            if axis.is_time
+            else axis.say_amount(
+                ((end * axis.unit + axis.origin) * dilution - axis.origin) / axis.unit
+            )
+        )
+
+    match reading:
+        case Reading.ABOVE:
+            return f"Above the highest standard: more than {diluted(high)}. Dilute it and measure again."
+        case Reading.BELOW:
+            return f"Below the lowest standard: less than {diluted(low)}."
+        case Reading.AMBIGUOUS:
+            return f"The curve gives this at more than one {axis.short_name} among the standards."
+        case Reading.OFF_CURVE:
+            return why_no_solution(estimate, marks, y)
+    return ""

@@ -1,0 +1,67 @@
+"""Tables as people read them: text, in the user's units, with no NaN."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..estimation.estimate import Estimate
+from ..figures import UNKNOWN, digits_within, figure, percent
+from ..inference.derived import quantities
+from .meaning import meanings, say_interval, say_measure
+
+
+def interval_title(level: float) -> str:
+    return f"{percent(level)} interval"
+
+
+def say_estimate(value: float, low: float, high: float) -> tuple[str, str]:
+    """A value and its interval, with enough digits to tell the three apart."""
+    digits = digits_within(value, high - low) if high - low > 1e-9 * abs(value) else 6
+    return figure(value, digits), say_interval(figure(low, digits), figure(high, digits))
+
+
+def parameter_table(
+    estimate: Estimate, intervals: pd.DataFrame, derived: pd.DataFrame, level: float
+) -> pd.DataFrame:
+    errors, said = (
+        dict(zip(estimate.problem.free, estimate.errors, strict=True)),
+        meanings(estimate),
+    )
+    is_exact = (
+        estimate.is_exact
+        and estimate.df > 0
+        and estimate.known_scatter is None
+        and not estimate.data.known_errors
+    )
+    rows = {}
+    for name, value in estimate.params.items():
+        shown, interval = say_estimate(value, *intervals.loc[name])
+        if name not in errors:
+            rows[name] = shown, UNKNOWN, "fixed", said.get(name, "")
+        elif is_exact and estimate.is_sound:
+            rows[name] = shown, "0", "exact", said.get(name, "")
+        else:
+            rows[name] = shown, figure(errors[name], 3), interval, said.get(name, "")
+    for own in quantities(estimate) if estimate.is_sound else ():
+        value, low, high = (
+            say_measure(estimate, own.record.measure, end) for end in derived.loc[own.record.name]
+        )
+        interval = "exact" if is_exact else say_interval(low, high)
+        rows[own.record.name] = value, "", interval, ""
+    titles = ["value", "standard error", interval_title(level), "meaning"]
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="parameter"), titles)
+
+
+def as_text(table: pd.DataFrame, digits: int = 4) -> pd.DataFrame:
+    def cell(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if pd.isna(value):
+            return UNKNOWN
+        return figure(value, digits) if isinstance(value, float) else str(value)
+
+    return table.astype(object).map(cell)
+
+
+def printed(table: pd.DataFrame) -> str:
+    return as_text(table).rename_axis(index=None).to_string(max_rows=30)

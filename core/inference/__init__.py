@@ -1,0 +1,1 @@
+"""What an estimate can and cannot say: intervals, predictions, checks and comparisons."""

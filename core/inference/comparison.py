@@ -1,0 +1,182 @@
+"""Which families the data support, and which of those is the simplest."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ..estimation.estimate import Estimate
+from ..estimation.weighting import robust_loss, robust_scale
+from ..families.catalogue import FAMILIES, contains
+from .diagnostics import Test, f_test
+from .landmarks import poles
+from .summary import deviance, small_sample_term
+
+CLEARLY_BETTER = 6.0
+"""In AICc. Calibrated by `benchmarks.rates`: fourteen rivals each get a chance to win by luck."""
+TIED = 2.0
+"""Fits with equally many parameters, this close in AICc, cannot be told apart."""
+FEW_DF = 6
+"""With fewer degrees of freedom AICc forbids nearly any curve, so the F ratio judges."""
+_F_LEVELS = (0.001, 0.02)
+"""The F ratio's level runs between these, in step with what the simpler fit leaves unexplained:
+to overturn a curve that is already close takes stronger evidence."""
+_SLOPE_LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Entrant:
+    parameters: int
+    df: int
+    deviance: float
+    charge: float
+    """For searching frequencies, any of which might have fitted the noise."""
+    is_sound: bool = True
+    is_exact: bool = False
+
+    @property
+    def rows(self) -> int:
+        return self.df + self.parameters
+
+    @property
+    def score(self) -> float:
+        """AICc with the charge; AIC with it where the rows are too few for AICc to be fair."""
+        correction = small_sample_term(self.rows, self.parameters) if self.df >= FEW_DF else 0
+        return self.deviance + 2 * (self.parameters + 1) + self.charge + correction
+
+
+@dataclass(frozen=True)
+class Ranking:
+    estimates: Mapping[str, Estimate]
+    """Best first: the suggestion, the other supported families, then the rest. With groups,
+    these are the first group's."""
+    entrants: Mapping[str, Entrant]
+    supported: tuple[str, ...]
+    suggested: str | None
+    tied: tuple[str, ...]
+    """Families that fit as well as the suggestion with as many parameters."""
+
+    def nested_test(self, simple: str, larger: str) -> Test | None:
+        """The F test, where the one family really is a special case of the other."""
+        first, second = self.estimates[simple], self.estimates[larger]
+        plain = not any(e.spec.fixed or e.spec.bounds or e.spec.robust for e in (first, second))
+        worse, better = self.entrants[simple], self.entrants[larger]
+        if not (plain and contains(second.family, first.family) and better.df > 0):
+            return None
+        return f_test("F test", _rss_ratio(worse, better) - 1, worse.df - better.df, 1.0, better.df)
+
+    def containing(self, simple: str) -> list[str]:
+        """Families that fit closer than this one only because they contain it."""
+        own = self.estimates[simple].family
+        return [
+            name
+            for name, other in self.estimates.items()
+            if contains(other.family, own) and simple in self.supported
+        ]
+
+
+def rank(curves: Mapping[str, Sequence[Estimate]]) -> Ranking:
+    """Each family comes with one curve, or with one for each of the same groups."""
+    if not curves:
+        return Ranking({}, {}, (), None, ())
+    estimates = {name: own[0] for name, own in curves.items()}
+    robust = [own for own in curves.values() if own[0].spec.robust and own[0].df > 0]
+    scale = min((float(np.median(list(map(robust_scale, own)))) for own in robust), default=0.0)
+    entrants = {name: _entrant(own, scale) for name, own in curves.items()}
+    mean = _mean(curves[min(entrants, key=lambda name: entrants[name].deviance)], scale)
+
+    def is_supported(own: Entrant) -> bool:
+        return not any(_beats(rival, own, mean) for rival in entrants.values())
+
+    supported = [name for name, own in entrants.items() if is_supported(own)]
+    listed = [*FAMILIES, *estimates]
+
+    def simplicity(name: str) -> tuple[object, ...]:
+        own = entrants[name]
+        if name not in supported:
+            return True, own.score
+        doubtful = not own.is_sound or own.df < 1
+        closeness = -math.inf if own.is_exact else round(own.deviance, 6)
+        return False, doubtful, own.parameters, name != "line", closeness, listed.index(name)
+
+    order = sorted(entrants, key=simplicity)
+    best = entrants[order[0]]
+    line = entrants.get("line")
+    has_slope = line is not None and 0 < line.df < FEW_DF and _f_ratio_p(line, mean) < _SLOPE_LEVEL
+    suggested = order[0] if has_slope or not is_supported(mean) else None
+    tied = tuple(
+        name
+        for name in order[1:]
+        if suggested
+        and name in supported
+        and entrants[name].is_sound
+        and entrants[name].parameters == best.parameters
+        and abs(entrants[name].score - best.score) < TIED
+    )
+    ordered = {name: estimates[name] for name in order}
+    return Ranking(ordered, entrants, tuple(n for n in order if n in supported), suggested, tied)
+
+
+def _entrant(curves: Sequence[Estimate], scale: float) -> Entrant:
+    loss = sum(
+        robust_loss(own, scale) if own.spec.robust and scale else own.solution.rss for own in curves
+    )
+    sound = sum(
+        own.is_sound and not len(poles(own, np.linspace(*own.data.x_range, 64))) for own in curves
+    )
+    return Entrant(
+        sum(len(own.values) for own in curves),
+        sum(own.df for own in curves),
+        deviance(curves, loss),
+        sum(map(_search_charge, curves)),
+        2 * sound > len(curves),
+        all(own.is_exact for own in curves),
+    )
+
+
+def _search_charge(estimate: Estimate) -> float:
+    """Twice the log of the number of independent frequencies, for each one searched."""
+    if not (searched := len(estimate.problem.model.frequencies)):
+        return 0.0
+    independent = estimate.sample.nyquist[0, 0] * estimate.data.x_axis.spread / (2 * np.pi)
+    return 2 * searched * math.log(max(independent, 1))
+
+
+def _mean(best: Sequence[Estimate], scale: float) -> Entrant:
+    """The level line, with the closest fit's weights."""
+
+    def loss_of(own: Estimate) -> float:
+        sample = own.sample
+        if own.spec.robust and scale:
+            return robust_loss(own, scale, sample.weigh(sample.y - np.median(sample.y)).ravel())
+        return float(sample.variation[0])
+
+    loss, rows = sum(map(loss_of, best)), sum(len(own.data) for own in best)
+    is_exact = loss <= sum(own.sample.rounding[0] for own in best)
+    return Entrant(len(best), rows - len(best), deviance(best, loss), 0.0, True, is_exact)
+
+
+def _rss_ratio(worse: Entrant, better: Entrant) -> float:
+    """Through the likelihoods, so that it holds across scales and weights."""
+    return math.exp(min((worse.deviance - better.deviance) / worse.rows, 700))
+
+
+def _f_ratio_p(rival: Entrant, own: Entrant) -> float:
+    ratio, extra = _rss_ratio(own, rival), own.df - rival.df
+    if extra > 0:
+        p = f_test("", ratio - 1, extra, 1.0, rival.df).p
+    else:
+        # The two sets of gaps are far from independent, so this errs towards keeping both.
+        p = float(special.fdtrc(own.df, rival.df, ratio * rival.df / own.df)) / 5
+    return p * math.exp(max(rival.charge - own.charge, 0) / 2)
+
+
+def _beats(rival: Entrant, own: Entrant, mean: Entrant) -> bool:
+    if rival.df < 1 or own.df < 1 or (own.is_exact and min(own.df, rival.df) < FEW_DF):
+        return False
+    if min(own.df, rival.df) >= FEW_DF:
+        return own.score - rival.score > CLEARLY_BETTER
+    level = float(np.clip(0.3 / _rss_ratio(mean, own), *_F_LEVELS))
+    return _f_ratio_p(rival, own) < (level if rival.df > 1 or own.df == 1 else level / 5)

@@ -1,0 +1,87 @@
+"""Do the groups differ, in which parameter, and by how much?"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..estimation.estimate import Estimate
+from ..estimation.groups import GroupEstimates, estimate_groups
+from ..estimation.single import estimate
+from .diagnostics import Test, f_test
+
+DIFFERENCE_LEVEL = 0.05
+
+
+def can_test(found: GroupEstimates) -> bool:
+    return (
+        len(found.fitted) > 1
+        and not found.spec.robust
+        and (found.df > 0 or found.whole.known_errors)
+    )
+
+
+def sharing_test(found: GroupEstimates, shared: tuple[str, ...]) -> Test | None:
+    """The extra-sum-of-squares test between the fit and one that shares more, or fewer."""
+    if not can_test(found) or set(shared) == set(found.spec.shared):
+        return None
+    fitted = found.fitted
+    places = [
+        own
+        for own, outcome in zip(found.places, found.outcomes, strict=True)
+        if isinstance(outcome, Estimate)
+    ]
+    whole, spec = found.whole, replace(found.spec, shared=shared, start=())
+    if spec.scheme:
+        # Sums of squares can be compared only under one set of weights.
+        weights = np.ones(len(whole))
+        for rows, own in zip(places, fitted, strict=True):
+            weights[rows] = own.scheme_weights
+        whole, spec = replace(whole, weights=weights), replace(spec, scheme=None)
+    if set(shared) == set(spec.free):
+        one = estimate(whole.part(np.concatenate(places)), replace(spec, shared=()))
+        rival = one.solution.rss, one.df
+    else:
+        other = estimate_groups(whole, places, spec)
+        if len(other.fitted) < len(fitted):
+            return None
+        rival = other.loss, other.df
+    (loss, df), (simple_loss, simple_df) = sorted(
+        [(found.loss, found.df), rival], key=lambda pair: pair[1]
+    )
+    gain, extra = max(simple_loss - loss, 0), simple_df - df
+    if whole.known_errors:
+        return Test("χ² test", gain, float(special.chdtrc(extra, gain)), (extra,))
+    if df < 1:
+        return None
+    rounding = sum(float(own.sample.rounding[0]) for own in fitted)
+    return f_test("F test", gain * (gain > rounding), extra, max(loss, rounding), df)
+
+
+def contrast(own: Estimate, reference: Estimate, level: float) -> pd.DataFrame:
+    """By parameter: the difference and the ratio, each with its interval by the delta method.
+
+    The ratio's is symmetric in the logarithm, and given only where both values are clear of 0."""
+    spec = own.spec
+    apart = [place for place, name in enumerate(spec.free) if name not in spec.shared]
+    values = np.array([own.values, reference.values])[:, apart]
+    factors = np.array([each.slopes @ each.error_factor for each in (own, reference)])[:, apart]
+    df = np.array([own.scatter.df, reference.scatter.df])
+    is_pooled = own.known_scatter is not None and not spec.robust
+
+    def reach(scaled: np.ndarray) -> np.ndarray:
+        private = np.sum(scaled[..., : len(apart)] ** 2, axis=-1)
+        common = np.sum((scaled[0] - scaled[1])[:, len(apart) :] ** 2, axis=-1)
+        welch = private.sum(0) ** 2 / (private**2 / df[:, None]).sum(0)
+        t = special.stdtrit(df[0] if is_pooled else welch, (1 + level) / 2)
+        return t * np.sqrt(private.sum(0) + common)
+
+    with np.errstate(all="ignore"):
+        difference, half = values[0] - values[1], reach(factors)
+        clear = (np.abs(values) > own.quantile(level) * np.hypot.reduce(factors, axis=-1)).all(0)
+        ratio = np.where(clear & (values[0] * values[1] > 0), values[0] / values[1], np.nan)
+        fold = np.exp(reach(factors / values[..., None]))
+        columns = {"difference": difference, "low": difference - half, "high": difference + half}
+        columns |= {"ratio": ratio, "ratio_low": ratio / fold, "ratio_high": ratio * fold}
+    return pd.DataFrame(columns, index=pd.Index([spec.free[at] for at in apart], name="parameter"))

@@ -1,0 +1,139 @@
+"""Profile intervals: how far each parameter can move before the RSS rises by t² variances."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import brentq
+
+from ..estimation.estimate import Estimate
+from ..estimation.problem import HELD, Mapped
+from ..formula.tape import Array
+from ..formula.tree import substitute
+from ..solve.model import model_of
+from ..solve.sample import SEARCH_ROWS
+from ..solve.solution import approach
+
+_MOST_STEPS = 60
+_FURTHEST = 1e7
+"""An end that lies more symmetric half-widths away than this is open."""
+_ON_TARGET, _ON_TARGET_WITH_MANY_ROWS = 1e-7, 1e-4
+"""How near to t the profile must come, relatively."""
+_FALSE_WALL = 1e-2
+"""A root this far off the target is a jump to another local minimum, not an end."""
+
+
+def profile_interval(estimate: Estimate, name: str, level: float) -> tuple[float, float]:
+    """An open end is infinite, unless the parameter itself tends to a limit there."""
+    place = estimate.problem.free.index(name)
+    value, reach = estimate.values[place], estimate.errors[place] * estimate.quantile(level)
+    model = estimate.problem.model
+    linear = not (model.nonlinear or estimate.spec.log)
+    # Robust fits and shared parameters have no RSS of their own to profile.
+    if linear or estimate.is_exact or estimate.spec.robust or estimate.spec.shared or not reach > 0:
+        low, high = np.clip([value - reach, value + reach], model.low[place], model.high[place])
+        return float(low), float(high)
+    with np.errstate(all="ignore"):
+        profile = _Profile(estimate, place, level)
+        return profile.end(-1), profile.end(1)
+
+
+@dataclass(frozen=True)
+class _Point:
+    params: Array
+    value: float
+    excess: float
+    """The signed root of the RSS's rise, over t, less 1: below 0 inside the interval."""
+
+
+class _Profile:
+    """Steps are taken in the solver's coordinates, where the RSS is closest to a parabola."""
+
+    def __init__(self, estimate: Estimate, place: int, level: float) -> None:
+        problem = estimate.problem
+        name = problem.free[place]
+        self.estimate, self.place = estimate, place
+        self.others = np.arange(len(problem.free)) != place
+        self.limits = problem.model.low[place], problem.model.high[place]
+        self.report = Mapped([problem.coordinates.outward[place]], problem.free)
+        self.model = model_of(
+            substitute(problem.model.tree, {name: problem.holding(name)}),
+            tuple(other for other in problem.free if other != name),
+            tuple(bound for bound in estimate.spec.bounds if bound[0] != name),
+        )
+        self.own = Mapped([problem.holding(name)], self.model.parameters)
+        t = estimate.quantile(level)
+        self.rise = t**2 * estimate.scatter.variance
+        along = estimate.slopes[place] @ estimate.error_factor
+        self.half_width = estimate.error_factor @ (along / np.hypot.reduce(along)) * t
+        errors = np.hypot.reduce(estimate.error_factor, axis=1)
+        self.typical = np.maximum(estimate.solution.typical, errors)[None, self.others]
+        many = len(estimate.data) > SEARCH_ROWS
+        self.tolerance = _ON_TARGET_WITH_MANY_ROWS if many else _ON_TARGET
+
+    def at(self, guess: Array, inside: _Point) -> _Point:
+        """The best curve among those with the guess's reported value."""
+        given = dict(self.estimate.given)
+        value = float(np.clip(self.report(guess[None], given)[0][0, 0], *self.limits))
+        given[HELD.name] = np.float64(value)
+        starts = np.array([[guess[self.others], inside.params[self.others]]])
+        starts = np.clip(starts, self.model.low, self.model.high)
+        best, rss = approach(self.model, self.estimate.sample.giving(given), starts, self.typical)
+        params = np.insert(best[0], self.place, self.own(best, given)[0][0, 0])
+        excess = math.sqrt(max(rss[0] - self.estimate.solution.rss, 0) / self.rise) - 1
+        return _Point(params, value, excess)
+
+    def end(self, side: int) -> float:
+        centre = float(self.estimate.values[self.place])
+        inside = _Point(self.estimate.solution.params, centre, -1.0)
+        step, travelled, share, moved = side * self.half_width, 0.0, 1.0, 0.0
+        for _ in range(_MOST_STEPS):
+            point = self.at(inside.params + step * share, inside)
+            if abs(point.excess) < self.tolerance:
+                return point.value
+            if not math.isfinite(point.excess):
+                share /= 4
+                if share < 1e-9:
+                    break
+                continue
+            if point.excess > 0:
+                point = self.root(inside, point)
+                if point.excess > -_FALSE_WALL:
+                    return point.value
+            if point.value in self.limits:
+                return point.value
+            moved = side * (point.value - inside.value)
+            if not moved > 0:
+                break
+            travelled += share * np.abs(step / self.half_width)[self.place]
+            if travelled > _FURTHEST:
+                break
+            slope = max(point.excess - inside.excess, 1e-12)
+            step, share = point.params - inside.params, min(3.0, -1.3 * point.excess / slope)
+            inside = point
+        converged = moved <= 1e-6 * abs(inside.value - centre) and math.isfinite(inside.value)
+        if not converged:
+            return self.limits[side > 0]
+        return 0.0 if abs(inside.value) < 1e-6 * abs(centre) else inside.value
+
+    def root(self, inside: _Point, outside: _Point) -> _Point:
+        """Brent's method along the chord; gives the furthest point that is not outside."""
+        known = {0.0: inside, 1.0: outside}
+
+        def furthest_inside() -> _Point:
+            return known[max(t for t, point in known.items() if point.excess < self.tolerance)]
+
+        def excess(share: float) -> float:
+            if share not in known:
+                guess = inside.params + share * (outside.params - inside.params)
+                known[share] = self.at(guess, furthest_inside())
+            found = min(known[share].excess, 1e6)
+            return 0.0 if abs(found) < self.tolerance else found
+
+        brentq(excess, 0, 1, xtol=1e-9, maxiter=60, disp=False)
+        last = furthest_inside()
+        if last.excess > -_FALSE_WALL:
+            return last
+        # Start again from the near side of the wall, in case it was a worse local minimum.
+        beyond = self.at(outside.params, last)
+        return beyond if beyond.excess < 0 else _Point(last.params, last.value, 0.0)

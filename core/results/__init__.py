@@ -1,0 +1,1 @@
+"""What the API returns: small, immutable, and lazy about anything costly."""

@@ -1,0 +1,1 @@
+"""Straightening data with logarithms and reciprocals, and the working that goes with it."""
