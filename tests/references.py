@@ -19,7 +19,7 @@ def cases(folder, name="cases.json"):
 
 
 def table(case, folder=R):
-    return pd.read_csv(folder / case["file"], float_precision="round_trip")
+    return pd.read_csv(folder / case["file"])
 
 
 R_TESTS = cases(R, "tests.json")

@@ -1,7 +1,7 @@
 """Fitted curves on their data, with the gaps below."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -39,7 +39,7 @@ class Look:
     log_x: bool = False
     means: bool = False
     left_out: Dataset | None = None
-    new: NewPoints = NewPoints()
+    new: NewPoints = field(default_factory=NewPoints)
 
 
 def curve_grid(estimate: Estimate, low: float, high: float, log_x: bool = False) -> Array:

@@ -20,12 +20,12 @@ from .curves import (
     near,
     shown_points,
 )
-from .palette import INK, WARNING, by_name, colour_of
+from .palette import INK, WARNING, by_name, colour_of, dashes
 from .points import add_left_out, add_points, left_out_frame, thinned, thinning_note
 from .vega import Chart, Plot, Ruler, chart, drawn_x, x_ruler
 
 _OVERHANG = 0.06
-_RIVAL_DASHES = ([2, 3], [8, 3, 2, 3], [12, 4], [1, 6])
+_RIVAL_DASHES = ([2, 3], [8, 3, 2, 3], [12, 4], [1, 6], [4, 4], [10, 3, 2, 3, 2, 3])
 
 
 def forecast_chart(
@@ -34,7 +34,7 @@ def forecast_chart(
     y: Array,
     rivals: Sequence[Estimate],
     look: Look,
-    height: int = 380,
+    height: int = 320,
 ) -> Chart:
     """`x` and `y` are the points to mark, with x in the estimate's own numbers."""
     data, axis = estimate.data, estimate.data.x_axis
@@ -64,11 +64,11 @@ def forecast_chart(
     if others:
         names = [estimate.family.title, *others]
         colours = by_name("curve", names, [colour, *(colour_of(own.family) for own in rivals)])
-        dashes = by_name("curve", names, [[1, 0], *_RIVAL_DASHES])
+        pattern = dashes("curve", names, [[1, 0], *_RIVAL_DASHES])
         lines = pd.concat(
             [line.assign(y=up.clamp(own), curve=name) for name, own in others.items()]
         )
-        plot.add(lines, {**LINE, "strokeWidth": 1.5}, color=colours, strokeDash=dashes)
+        plot.add(lines, {**LINE, "strokeWidth": 1.5}, color=colours, strokeDash=pattern)
     plot.add(line if (low, high) != (first, last) else line[:0], {**DASHED, "color": colour})
     within = curve_frame(estimate, curve_grid(estimate, first, last, log_x), up)
     plot.add(within, {**LINE, "color": colour})

@@ -44,6 +44,13 @@ def by_name(
     return encoding if legend else {**encoding, "legend": None}
 
 
+def dashes(
+    name: str, labels: Sequence[str], patterns: Sequence[Sequence[int]], legend: bool = True
+) -> Spec:
+    symbols = {"symbolType": "stroke", "symbolSize": 700, "symbolStrokeWidth": 2}
+    return {**by_name(name, labels, patterns), "legend": symbols if legend else None}
+
+
 def group_colour(labels: Sequence[str]) -> Spec:
     return by_name("group", labels, _GROUP_COLOURS)
 

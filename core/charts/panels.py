@@ -66,7 +66,7 @@ def gaps_side_by_side(estimates: Sequence[Estimate]) -> Chart:
     gaps = pd.concat(frames, ignore_index=True)
     up = gap_ruler(estimates[0], gaps["y"])
     title = f"{estimates[0].data.x_axis.name}, in each panel"
-    plot = Plot(Ruler(title, 0, len(estimates)), replace(up, high=1.45 * up.high), 160)
+    plot = Plot(Ruler(title, 0, len(estimates)), replace(up, high=1.45 * up.high), 130)
     left = np.arange(len(estimates))
     corners = pd.DataFrame(
         {"x": left + 0.02, "x2": left + 0.98, "y": up.low, "y2": plot.y.high, "name": names}

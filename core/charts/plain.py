@@ -10,7 +10,7 @@ from ..estimation.estimate import Estimate
 from ..formula.tape import Array
 from ..inference.diagnostics import STEERING_DISTANCE, Diagnostics
 from .curves import DASHED, LINE, curve_frame, curve_grid, gap_frame
-from .palette import COLOURS, INK, by_name, colour_of
+from .palette import COLOURS, INK, by_name, colour_of, dashes
 from .points import MOST_POINTS, add_points, mean_frame, point_frame, thinned, thinning_note
 from .vega import Chart, Plot, Ruler, chart, drawn_x, x_ruler
 
@@ -38,7 +38,7 @@ def scatter(
 
 def check_chart(code: str, estimate: Estimate, found: Diagnostics) -> Chart:
     """The plot that shows what the check with this code looks at."""
-    data, height = estimate.data, 190
+    data, height = estimate.data, 150
     some = np.union1d(thinned(data), np.flatnonzero(found.outliers | found.steering)[:MOST_POINTS])
     gaps, rows = estimate.standardised, data.labels(some).astype(str)
     along = x_ruler(data.x_axis, data.x_range)
@@ -82,21 +82,21 @@ def check_chart(code: str, estimate: Estimate, found: Diagnostics) -> Chart:
 
 
 def two_curves(
-    direct: Estimate, other: Estimate | None, names: tuple[str, str], height: int
+    first: Estimate, other: Estimate | None, names: tuple[str, str], height: int
 ) -> Chart:
-    """The data with its direct fit, and dashed beside it a curve found another way."""
-    data = direct.data
+    """The data with one curve, and dashed beside it any other."""
+    data = first.data
     points = point_frame(data)
     plot = Plot(
         x_ruler(data.x_axis, data.x_range), Ruler.around(data.y_axis.name, points["y"]), height
     )
     lines = [
         curve_frame(own, curve_grid(own, *own.data.x_range), plot.y).assign(curve=name)
-        for own, name in zip((direct, other), names, strict=True)
+        for own, name in zip((first, other), names, strict=True)
         if own is not None
     ]
-    dashes = by_name("curve", names, [[1, 0], [6, 4]], legend=other is not None)
-    plot.add(pd.concat(lines), {**LINE, "color": colour_of(direct.family)}, strokeDash=dashes)
+    pattern = dashes("curve", names, [[1, 0], [6, 4]], legend=other is not None)
+    plot.add(pd.concat(lines), {**LINE, "color": colour_of(first.family)}, strokeDash=pattern)
     add_points(plot, points)
     return chart(plot, note=thinning_note([data]))
 
@@ -122,12 +122,12 @@ def sampling_chart(draws: "pd.Series[float]", truth: float) -> Chart:
         Ruler("share of draws", 0, frame["y"].max() * 1.05),
         220,
     )
-    dashes = by_name("size", sizes, [[1, 0], [6, 3], [2, 2]])
+    pattern = dashes("size", sizes, [[1, 0], [6, 3], [2, 2]])
     plot.add(
         frame,
         {**LINE, "strokeWidth": 2, "interpolate": "step"},
         color=by_name("size", sizes, COLOURS),
-        strokeDash=dashes,
+        strokeDash=pattern,
     )
     plot.add(pd.DataFrame({"x": [truth]}), {"type": "rule", "color": INK})
     return chart(plot)

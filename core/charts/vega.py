@@ -21,6 +21,19 @@ if TYPE_CHECKING:
 Spec = dict[str, Any]
 _MARGIN = 0.04
 _EXPORT_WIDTH = 640
+_LEGEND = {"orient": "top", "title": None, "labelLimit": 160, "columns": 3, "offset": 4}
+_LAYOUT: Spec = {
+    "autosize": {"type": "fit-x", "contains": "padding"},
+    "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
+    "config": {"aria": False, "legend": _LEGEND},
+}
+_AXIS = {
+    "tickCount": 6,
+    "labelOverlap": True,
+    "labelSeparation": 8,
+    "labelPadding": 5,
+    "titlePadding": 8,
+}
 _SYMBOLS_IN_TOOLTIPS = str.maketrans("\\\"'", "∖″′")
 """Vega-Lite pastes a tooltip's title into an expression, where these would end the string."""
 
@@ -94,12 +107,7 @@ class Ruler:
 
     def encode(self, name: str) -> Spec:
         scale: Spec = {"domain": [self.low, self.high], "nice": False}
-        axis: Spec = {
-            "title": self.title,
-            "tickCount": 6,
-            "labelOverlap": True,
-            "labelSeparation": 8,
-        }
+        axis: Spec = {"title": self.title, **_AXIS}
         size = max(abs(self.low), abs(self.high))
         if self.is_date:
             scale["type"] = "utc"
@@ -154,7 +162,7 @@ class Plot:
 
     x: Ruler
     y: Ruler
-    height: int = 300
+    height: int = 270
     layers: list[tuple[pd.DataFrame, Spec]] = field(default_factory=list)
 
     def add(
@@ -169,7 +177,7 @@ class Plot:
             if name in frame
         }
         placed |= {name: {"field": name} for name in ("x2", "y2") if name in frame}
-        layer = {"mark": {"clip": True, **mark}, "encoding": placed | encoding}
+        layer = {"mark": {"clip": mark["type"] != "point", **mark}, "encoding": placed | encoding}
         self.layers.append((frame, layer | ({"params": [params]} if params else {})))
 
     def tips(self, *others: str) -> list[Spec]:
@@ -191,7 +199,5 @@ def chart(*plots: Plot, note: str = "") -> Chart:
             datasets[name] = frame
             layers.append({"data": {"name": name}, **layer})
         views.append({"height": plot.height, "layer": layers})
-    spec: Spec = views[0] if len(views) == 1 else {"vconcat": views, "spacing": 6}
-    legend = {"orient": "top", "title": None, "labelLimit": 220, "columns": 4, "offset": 4}
-    config = {"aria": False, "legend": legend}
-    return Chart({**spec, "datasets": datasets, "config": config}, note)
+    spec: Spec = views[0] if len(views) == 1 else {"vconcat": views, "spacing": 14}
+    return Chart({**spec, **_LAYOUT, "datasets": datasets}, note)

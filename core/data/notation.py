@@ -15,6 +15,11 @@ class Ambiguous(InputError):
         self.keyword = keyword
         self.choices = choices
 
+    @property
+    def subject(self) -> str:
+        """The cell in question, for a page that offers the choices as buttons."""
+        return str(self).partition(" can be read in two ways")[0]
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self), self.keyword, self.choices)
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 import pandas as pd
@@ -26,6 +27,7 @@ __all__ = [
     "Ambiguous",
     "as_cells",
     "read_cells",
+    "read_number",
     "read_table",
     "read_text",
     "read_values",
@@ -156,3 +158,11 @@ def read_values(
         piece = where(int(values.isna().to_numpy().argmax()))
         raise InputError(f"{piece} could not be read as {kind}. Type values such as {example}.")
     return values
+
+
+def read_number(text: str) -> float | None:
+    """One typed number, or None for an empty box."""
+    values = read_values(text)
+    if len(values) > 1 or (len(values) and (values.dtype.kind != "f" or abs(values[0]) == inf)):
+        raise InputError(f"{quoted(text)} is not one finite number. Type a value such as 2.5.")
+    return float(values[0]) if len(values) else None

@@ -20,6 +20,7 @@ from ..formula.calculus import (
 )
 from ..formula.functions import exp
 from ..formula.tree import (
+    ONE,
     ZERO,
     Node,
     X,
@@ -118,11 +119,12 @@ def _monomial(term: Node) -> tuple[int, Node] | None:
             rest.append((factor, power))
         elif factor is X and power > 0:
             degree += 1
-        elif factor.args[:1] == (X,) and factor.op == "pow" and power > 0:
-            exponent = factor.args[1].value
-            if exponent % 1 or not 0 < exponent <= _HIGHEST_DEGREE:
+        elif factor.op == "pow" and power > 0 and (base := _monomial(factor.args[0])):
+            exponent = factor.args[1]
+            if exponent.value % 1 or not 0 < base[0] * exponent.value <= _HIGHEST_DEGREE:
                 return None
-            degree += int(exponent)
+            degree += base[0] * int(exponent.value)
+            rest.append((ONE if base[1] is ONE else base[1] ** exponent, 1))
         else:
             return None
     return degree, product(rest)
@@ -210,10 +212,9 @@ def _bases_to_rates(tree: Node, movable: list[str]) -> Rewrites:
     """`b^x` becomes `exp(b*x)`: a base near 1 has lost digits that its logarithm keeps."""
     for part in _outermost_first(tree, "pow"):
         base, exponent = part.args
-        if base.name in movable and base.name not in exponent.names:
-            if only_within(tree, base.name, part):
-                new = replace(tree, {part: exp(base * exponent)})
-                yield new, {base.name: exp(base)}
+        is_own = base.name in movable and base.name not in exponent.names
+        if is_own and only_within(tree, base.name, part):
+            yield replace(tree, {part: exp(base * exponent)}), {base.name: exp(base)}
 
 
 def _scale_to_log(tree: Node, movable: list[str]) -> Rewrites:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..estimation.estimate import Estimate
-from ..figures import figure, p_value
+from ..figures import UNKNOWN, figure, p_value
 from ..inference.diagnostics import Diagnostics, Test
 from ..inference.pattern import Pattern
 from ..notices import Finding, Severity
@@ -21,7 +21,7 @@ _LOBES = {
     (-1, 1, -1, 1): "below, then above, then below, then above",
 }
 _SHAPES = {(-1, 1, -1): "an arch", (1, -1, 1): "a bowl"}
-_TOO_FEW = "There are too few rows, or too little scatter, to tell."
+TOO_FEW = "There are too few rows, or too little scatter, to tell."
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,18 @@ class Check:
     severity: Severity = Severity.CAUTION
 
     @property
+    def result(self) -> str:
+        return {True: "fine", False: "look at this", None: "cannot tell"}[self.passed]
+
+    @property
     def finding(self) -> Finding:
         return Finding(self.code, self.message, self.severity)
 
 
 def pattern_name(pattern: Pattern) -> str:
     """ "an arch", as in "leaves an arch in the gaps"."""
+    if not pattern.is_present:
+        return "none seen" if pattern.test else UNKNOWN
     sizes = {1: "an offset", 2: "a tilt", 4: "an S"}
     return _SHAPES.get(pattern.lobes) or sizes.get(len(pattern.lobes), "waves")
 
@@ -51,7 +57,7 @@ def pattern_lobes(pattern: Pattern) -> str:
 def pattern_check(estimate: Estimate, pattern: Pattern) -> Check:
     code, title = "residual_pattern", "A pattern in the gaps"
     if not pattern.test:
-        return Check(code, title, None, _TOO_FEW)
+        return Check(code, title, None, TOO_FEW)
     if not pattern.is_present:
         return Check(code, title, True, f"The gaps show no pattern ({p_value(pattern.p)}).")
     message = (
@@ -64,7 +70,7 @@ def pattern_check(estimate: Estimate, pattern: Pattern) -> Check:
 
 def _tested(code: str, title: str, test: Test | None, fine: str, fault: str, advice: str) -> Check:
     if test is None:
-        return Check(code, title, None, _TOO_FEW)
+        return Check(code, title, None, TOO_FEW)
     evidence = f"({test.name}, {p_value(test.p)})."
     message = f"{fault} {evidence} {advice}" if test.fails else f"{fine} {evidence}"
     return Check(code, title, not test.fails, message)
@@ -80,8 +86,8 @@ def other_checks(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
         found.scatter,
         "The scatter is about the same along the curve",
         f"The scatter {'grows' if grows else 'shrinks'} as {data.y_axis.short_name} gets larger",
-        "Try the log scale or weights of 1/y^2, or the bands will be too wide at one end and too "
-        "narrow at the other."
+        f"Try {'the log scale or ' * bool(data.y.min() > 0)}weights of 1/y^2, or the bands will "
+        "be too wide at one end and too narrow at the other."
         if grows
         else f"Try {'milder weights or the direct fit' if is_weighted else 'a column of weights'}.",
     )
@@ -141,7 +147,7 @@ def _unusual_rows(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
             "outliers",
             "Outliers",
             can_tell,
-            "No point lies unusually far from the curve." if can_tell else _TOO_FEW,
+            "No point lies unusually far from the curve." if can_tell else TOO_FEW,
         )
     title = "Points that steer the fit"
     if found.steering.any() and not estimate.spec.robust:
@@ -156,5 +162,5 @@ def _unusual_rows(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
             "influential",
             title,
             can_tell,
-            "No single point steers the fit." if can_tell else _TOO_FEW,
+            "No single point steers the fit." if can_tell else TOO_FEW,
         )

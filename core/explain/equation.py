@@ -7,10 +7,11 @@ import pandas as pd
 
 from ..estimation.estimate import Estimate
 from ..figures import rounded
+from ..formula.functions import PI
 from ..formula.parse import expression
 from ..formula.render import render
 from ..formula.tape import evaluate
-from ..formula.tree import Node, X, number, substitute
+from ..formula.tree import Node, X, number, replace, substitute, symbol, walk
 from ..inference.derived import quantities
 from ..notices import InputError
 
@@ -28,9 +29,8 @@ class Form:
     tree: Node
     values: dict[str, float]
 
-    def filled(self, digits: int = _ALL_DIGITS) -> Node:
-        numbers = {name: number(rounded(value, digits)) for name, value in self.values.items()}
-        return substitute(self.tree, numbers)
+    def filled(self) -> Node:
+        return substitute(self.tree, {name: number(value) for name, value in self.values.items()})
 
 
 def _form(estimate: Estimate) -> Form:
@@ -70,22 +70,31 @@ def _shortest(estimate: Estimate, form: Form) -> Node:
     x, exact = x[np.isfinite(exact)], exact[np.isfinite(exact)]
     spread = estimate.data.y_axis.spread or np.abs(exact).max(initial=0)
     allowed = _REDRAWN * spread + 1e-14 * np.abs(exact)
+    # Round the numbers as they will stand, since top - bottom is shown as one number.
+    filled = form.filled()
+    long = [
+        part
+        for part in walk(filled)
+        if part is not PI and part.value != rounded(part.value, _FEWEST_DIGITS)
+    ]
+    names = {part: symbol(f"@{place}") for place, part in enumerate(long)}
+    tree, full = replace(filled, names), {names[part].name: part.value for part in long}
 
     def redraws(values: dict[str, float]) -> bool:
         with np.errstate(invalid="ignore"):
-            return bool((np.abs(evaluate(form.tree, {**values, "x": x}) - exact) <= allowed).all())
+            return bool((np.abs(evaluate(tree, {**values, "x": x}) - exact) <= allowed).all())
 
-    values = form.values
+    values = full
     for digits in range(_FEWEST_DIGITS, _ALL_DIGITS):
-        if redraws(trial := {name: rounded(value, digits) for name, value in form.values.items()}):
+        if redraws(trial := {name: rounded(value, digits) for name, value in full.items()}):
             values = trial
             break
-    for name, value in form.values.items():
+    for name, value in full.items():
         for fewer in range(_FEWEST_DIGITS, digits):
             if redraws(trial := {**values, name: rounded(value, fewer)}):
                 values = trial
                 break
-    return _in_users_x(estimate, Form(form.tree, values).filled())
+    return _in_users_x(estimate, Form(tree, values).filled())
 
 
 def equation(estimate: Estimate, language: str = "text") -> str:

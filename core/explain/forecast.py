@@ -1,7 +1,7 @@
 """What to say beside a prediction: how far beyond the data it is, and how it was worked out."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def band_meanings(estimate: Estimate, level: float) -> tuple[str, str]:
     )
 
 
-def why_no_interval(estimate: Estimate) -> str:
+def why_no_interval(estimate: Estimate, knows_new_error: bool = False) -> str:
     """Empty where there is a prediction interval for any x."""
     if not estimate.is_sound:
         return "The data do not determine this curve's parameters, so there is no interval."
@@ -29,15 +29,15 @@ def why_no_interval(estimate: Estimate) -> str:
         return "No degrees of freedom are left, so there is no interval."
     if estimate.is_exact and not estimate.data.known_errors:
         return "The fit is exact, so there is no scatter to make an interval from."
-    if estimate.data.weights is not None:
+    if estimate.data.weights is not None and not knows_new_error:
         return "Each row has its own error, so a prediction interval needs that of the new reading."
     return ""
 
 
 def beyond_the_data(
-    estimate: Estimate, marks: Landmarks, x: float, rivals: Mapping[str, float]
+    estimate: Estimate, marks: Landmarks, x: float, rivals: Sequence[tuple[Estimate, float, bool]]
 ) -> Iterator[str]:
-    """Nothing for an x within the data. `rivals` are other families' values there, by name."""
+    """Nothing for an x within the data. Each rival has its value there, and is supported or not."""
     if not is_beyond(estimate, np.array(x)):
         return
     axis, y_axis, (low, high) = estimate.data.x_axis, estimate.data.y_axis, estimate.data.x_range
@@ -48,12 +48,18 @@ def beyond_the_data(
         f"{axis.say_span(abs(x - edge))} {'past' if after else 'before'} them{share}. It assumes "
         f"that the {estimate.family.name} still holds there, and the data cannot show that."
     )
-    if rivals:
+    openings = {
+        True: "Other curves that the data support",
+        False: "Curves that fit nearly as closely",
+    }
+    for kind, opening in openings.items():
         values = [
-            f"{y_axis.say(y) if math.isfinite(y) else 'no value'} ({name})"
-            for name, y in rivals.items()
+            f"{y_axis.say(y) if math.isfinite(y) else 'no value'} ({rival.family.name})"
+            for rival, y, is_supported in rivals
+            if is_supported == kind
         ]
-        yield f"Other families that fit these data give {listing(values, 6)}."
+        if values:
+            yield f"{opening} give {listing(values)}."
 
     def on_the_way(places: np.ndarray) -> np.ndarray:
         return places[(places > min(edge, x)) & (places <= max(edge, x))][:: 1 if after else -1]

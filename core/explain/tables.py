@@ -1,12 +1,18 @@
 """Tables as people read them: text, in the user's units, with no NaN."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from ..estimation.estimate import Estimate
+from ..families.family import Measure
 from ..figures import UNKNOWN, digits_within, figure, percent
+from ..formula.parse import expression
 from ..inference.derived import quantities
+from ..inference.prediction import is_beyond
+from ..inference.summary import r_squared, shown_rss
+from ..notices import counted
 from .meaning import meanings, say_interval, say_measure
 
 
@@ -33,7 +39,7 @@ def parameter_table(
         and estimate.known_scatter is None
         and not estimate.data.known_errors
     )
-    rows = {}
+    rows, sizes = {}, set(map(abs, estimate.params.values()))
     for name, value in estimate.params.items():
         shown, interval = say_estimate(value, *intervals.loc[name])
         if name not in errors:
@@ -43,6 +49,13 @@ def parameter_table(
         else:
             rows[name] = shown, figure(errors[name], 3), interval, said.get(name, "")
     for own in quantities(estimate) if estimate.is_sound else ():
+        is_dated = own.record.measure is Measure.PLACE and estimate.data.x_axis.is_restated
+        if (
+            len(expression(own.record.formula).names) == 1
+            and abs(own.value) in sizes
+            and not is_dated
+        ):
+            continue  # a parameter under another name
         value, low, high = (
             say_measure(estimate, own.record.measure, end) for end in derived.loc[own.record.name]
         )
@@ -50,6 +63,35 @@ def parameter_table(
         rows[own.record.name] = value, "", interval, ""
     titles = ["value", "standard error", interval_title(level), "meaning"]
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="parameter"), titles)
+
+
+def goodness(estimate: Estimate) -> str:
+    name = "χ²" if estimate.data.known_errors else "Sum of squared gaps"
+    sizes = f"{name} {figure(shown_rss(estimate))}, R² {figure(r_squared(estimate))}"
+    return (
+        f"{sizes}, with {counted(estimate.df, 'degree')} of freedom." if estimate.df >= 0 else sizes
+    )
+
+
+def say_effective_x(estimate: Estimate, table: pd.DataFrame, level: float) -> Iterator[str]:
+    """`table` is as `Fit.ec` gives it."""
+    axis = estimate.data.x_axis
+    for share, row in zip(table.index, table.to_numpy(), strict=True):
+        x, low, high = axis.numbers(row)
+        beyond = " That is beyond the data." * bool(is_beyond(estimate, x))
+        interval = say_interval(axis.say(low), axis.say(high))
+        yield f"EC{share:g} is {axis.say_amount(x)} ({interval_title(level)}: {interval}).{beyond}"
+
+
+def shown_recovery(table: pd.DataFrame) -> pd.DataFrame:
+    titles = {
+        "y": "mean y",
+        "read_back": "read back",
+        "recovery_percent": "recovery %",
+        "cv_percent": "CV %",
+        "off_curve": "off the curve",
+    }
+    return as_text(table.rename(columns=titles)).rename(index=figure).rename_axis("standard")
 
 
 def as_text(table: pd.DataFrame, digits: int = 4) -> pd.DataFrame:

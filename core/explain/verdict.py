@@ -73,6 +73,16 @@ def headline(ranking: Ranking, patterns: Patterns, chosen: str | None = None) ->
     return _with_meaning(f"{called(first)} {verb}", first)
 
 
+def group_headline(ranking: Ranking, chosen: str) -> str:
+    estimate = ranking.estimates[chosen]
+    if chosen == ranking.suggested:
+        return capitalised(f"{called(estimate)} suits these groups.")
+    why = (
+        "though no curve clearly beats the mean" if ranking.suggested is None else "which you chose"
+    )
+    return f"Each group has {called(estimate)}, {why}."
+
+
 def remarks(ranking: Ranking, patterns: Patterns, chosen: str | None = None) -> Iterator[str]:
     """What else the comparison shows, most telling first."""
     suggested, estimates = ranking.suggested, ranking.estimates

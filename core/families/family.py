@@ -6,6 +6,7 @@ from enum import Enum
 
 from ..figures import capitalised
 from ..formula.parse import Formula, parse
+from ..formula.render import render
 
 
 class Shape(Enum):
@@ -81,6 +82,10 @@ class Family:
     @property
     def parsed(self) -> Formula:
         return parse(self.formula, self.x_name)
+
+    @property
+    def latex(self) -> str:
+        return render(self.parsed.tree, "latex")
 
     @property
     def parameters(self) -> tuple[str, ...]:

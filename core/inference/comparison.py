@@ -1,7 +1,7 @@
 """Which families the data support, and which of those is the simplest."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +17,8 @@ from .summary import deviance, small_sample_term
 CLEARLY_BETTER = 6.0
 """In AICc. Calibrated by `benchmarks.rates`: fourteen rivals each get a chance to win by luck."""
 TIED = 2.0
-"""Fits with equally many parameters, this close in AICc, cannot be told apart."""
+"""Fits with equally many parameters, this close in AICc, cannot be told apart. A lead of this
+much is also enough for a larger family to beat one whose pattern of gaps it removes."""
 FEW_DF = 6
 """With fewer degrees of freedom AICc forbids nearly any curve, so the F ratio judges."""
 _F_LEVELS = (0.001, 0.02)
@@ -77,7 +78,7 @@ class Ranking:
         ]
 
 
-def rank(curves: Mapping[str, Sequence[Estimate]]) -> Ranking:
+def rank(curves: Mapping[str, Sequence[Estimate]], has_pattern: Callable[[str], bool]) -> Ranking:
     """Each family comes with one curve, or with one for each of the same groups."""
     if not curves:
         return Ranking({}, {}, (), None, ())
@@ -91,6 +92,20 @@ def rank(curves: Mapping[str, Sequence[Estimate]]) -> Ranking:
         return not any(_beats(rival, own, mean) for rival in entrants.values())
 
     supported = [name for name, own in entrants.items() if is_supported(own)]
+    cleaner = [
+        name for name in supported if entrants[name].df >= FEW_DF and entrants[name].is_sound
+    ]
+    supported = [
+        name
+        for name in supported
+        if not any(
+            entrants[name].score - entrants[rival].score > TIED
+            and entrants[rival].parameters > entrants[name].parameters
+            and has_pattern(name)
+            and not has_pattern(rival)
+            for rival in cleaner
+        )
+    ]
     listed = [*FAMILIES, *estimates]
 
     def simplicity(name: str) -> tuple[object, ...]:

@@ -1,6 +1,6 @@
 """How far a fit is from linear: Box's bias, Hougaard's skewness, Bates and Watts's curvatures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,8 @@ from ..formula.calculus import derivative
 from ..formula.tape import Array, evaluate_with_slopes
 from ..formula.tree import Node
 from ..notices import InputError
-from ..solve.triangle import CHUNK_ROWS
+from ..solve.polish import linearised
+from ..solve.triangle import CHUNK_ROWS, triangle
 
 SKEWNESS_GRADES = {0.1: "very close to linear", 0.25: "close to linear", 1.0: "noticeably skewed"}
 """Ratkowsky's grades for the size of Hougaard's skewness."""
@@ -37,7 +38,13 @@ def nonlinearity(estimate: Estimate) -> Nonlinearity:
         raise InputError(
             "Bias and skewness need a fit that the data determine, with more rows than parameters."
         )
-    factor = estimate.solution.factor
+    if estimate.spec.shared:
+        raise InputError("Bias and skewness are worked out only for curves that share nothing.")
+    # The solver's own factor dates from just before its last step, which skewness can feel.
+    with np.errstate(all="ignore"):
+        params = estimate.solution.params[None]
+        factor = linearised(triangle(estimate.problem.model, estimate.sample, params)).factor()[0]
+    estimate = replace(estimate, solution=replace(estimate.solution, factor=factor))
     tangential, squares, trace_squares = _second_derivatives(estimate)
     normal_squares = squares - np.vdot(tangential, tangential)
     normal_traces = trace_squares - np.sum(np.trace(tangential, axis1=1, axis2=2) ** 2)

@@ -1,7 +1,7 @@
 """Profile intervals: how far each parameter can move before the RSS rises by t² variances."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import brentq
@@ -19,6 +19,8 @@ _FURTHEST = 1e7
 """An end that lies more symmetric half-widths away than this is open."""
 _ON_TARGET, _ON_TARGET_WITH_MANY_ROWS = 1e-7, 1e-4
 """How near to t the profile must come, relatively."""
+_FLAT_FOR = 30
+"""A leap in the RSS this many half-widths out is a float's overflow, not the data's doing."""
 _FALSE_WALL = 1e-2
 """A root this far off the target is a jump to another local minimum, not an end."""
 
@@ -44,6 +46,8 @@ class _Point:
     value: float
     excess: float
     """The signed root of the RSS's rise, over t, less 1: below 0 inside the interval."""
+    is_wall: bool = False
+    """Whether the RSS leaps just beyond."""
 
 
 class _Profile:
@@ -77,7 +81,8 @@ class _Profile:
         value = float(np.clip(self.report(guess[None], given)[0][0, 0], *self.limits))
         given[HELD.name] = np.float64(value)
         starts = np.array([[guess[self.others], inside.params[self.others]]])
-        starts = np.clip(starts, self.model.low, self.model.high)
+        # With a wave, the second start can slip by whole cycles, into another basin.
+        starts = np.clip(starts[:, : 2 - self.model.oscillates], self.model.low, self.model.high)
         best, rss = approach(self.model, self.estimate.sample.giving(given), starts, self.typical)
         params = np.insert(best[0], self.place, self.own(best, given)[0][0, 0])
         excess = math.sqrt(max(rss[0] - self.estimate.solution.rss, 0) / self.rise) - 1
@@ -98,7 +103,9 @@ class _Profile:
                 continue
             if point.excess > 0:
                 point = self.root(inside, point)
-                if point.excess > -_FALSE_WALL:
+                if point.is_wall and travelled > _FLAT_FOR:
+                    return self.limits[side > 0]
+                if point.is_wall or point.excess > -_FALSE_WALL:
                     return point.value
             if point.value in self.limits:
                 return point.value
@@ -136,4 +143,4 @@ class _Profile:
             return last
         # Start again from the near side of the wall, in case it was a worse local minimum.
         beyond = self.at(outside.params, last)
-        return beyond if beyond.excess < 0 else _Point(last.params, last.value, 0.0)
+        return beyond if beyond.excess < 0 else replace(last, is_wall=True)

@@ -35,7 +35,8 @@ class Comparison:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return rank({name: [fit.estimate for fit in fits] for name, fits in self.curves.items()})
+        curves = {name: [fit.estimate for fit in fits] for name, fits in self.curves.items()}
+        return rank(curves, lambda name: self.pattern(name).is_present)
 
     @property
     def suggested(self) -> str | None:
@@ -76,9 +77,7 @@ class Comparison:
         columns = {
             "family": [own.family.title for own in ranking.estimates.values()],
             "support": [verdict.support(ranking, name) for name in table.index],
-            "pattern in the gaps": [
-                pattern_name(own) if own.is_present else "none" for own in patterns
-            ],
+            "pattern in the gaps": list(map(pattern_name, patterns)),
             "parameters": table["parameters"],
             "sum of squared gaps": table["rss"],
             "R²": table["r2"].round(4),
@@ -106,9 +105,13 @@ class Comparison:
             )
         return test
 
+    @cached_property
     def gaps_chart(self) -> Chart:
         """The leading families' gaps, with the line's for contrast."""
-        names = list(self.ranking.estimates)[:_LEADERS]
+        entrants = self.ranking.entrants
+        names = sorted(self.ranking.estimates, key=lambda name: not entrants[name].is_sound)[
+            :_LEADERS
+        ]
         if "line" in self.curves and "line" not in names:
             names[-1] = "line"
         return gaps_side_by_side([self.ranking.estimates[name] for name in names])
@@ -116,7 +119,7 @@ class Comparison:
     def chart(self) -> alt.Chart:
         if not self.curves:
             raise InputError("No family could be fitted, so there is nothing to draw.")
-        return self.gaps_chart().altair()
+        return self.gaps_chart.altair()
 
     def __repr__(self) -> str:
         table = [printed(self.shown_table.drop(columns="family"))] if self.curves else []

@@ -19,8 +19,7 @@ from ..explain.checks import Check, other_checks, pattern_check
 from ..explain.ending import fit_findings
 from ..explain.groups import say_reading
 from ..explain.meaning import in_words
-from ..explain.tables import parameter_table, printed
-from ..figures import capitalised, figure
+from ..explain.tables import goodness, parameter_table, printed
 from ..formula.tape import Array
 from ..inference import calibration, derived, prediction, summary
 from ..inference.curvature import Nonlinearity, nonlinearity
@@ -117,6 +116,10 @@ class Fit:
     def equation(self, language: str = "text") -> str:
         """As "text" or "latex", with the digits needed to redraw the curve."""
         return equation.equation(self.estimate, language)
+
+    def other_form(self, language: str = "text") -> str | None:
+        """Such as a quadratic's vertex form; None for most families."""
+        return equation.other_form(self.estimate, language)
 
     def code(self, language: str) -> str:
         return equation.code(self.estimate, language)
@@ -258,13 +261,12 @@ class Fit:
     def __repr__(self) -> str:
         estimate = self.estimate
         names = f"{self.data.y_axis.name} against {self.data.x_axis.name}"
-        sizes = f"Sum of squared gaps {figure(summary.shown_rss(estimate))}, R² {figure(self.r2)}"
         lines = [
             f"{estimate.family.title}, fitted to {counted(len(self.data), 'row')} of {names}",
             self.equation(),
-            *[capitalised(f"{words}.") for words in [in_words(estimate)] if words],
+            *[f"In words: {words}." for words in [in_words(estimate)] if words],
             printed(self.parameter_table().drop(columns="meaning")),
-            f"{sizes}, {counted(self.df, 'degree')} of freedom",
+            goodness(estimate),
             *(f"- {finding.message}" for finding in self.findings),
         ]
         return "\n".join(lines)

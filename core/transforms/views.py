@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
@@ -12,17 +12,17 @@ import numpy as np
 import pandas as pd
 
 from ..charts.palette import colour_of
-from ..charts.plain import scatter
+from ..charts.plain import scatter, two_curves
 from ..charts.points import thinned
 from ..charts.vega import Chart, Ruler, drawn_x, x_ruler
 from ..data.dataset import Dataset
+from ..explain.worked_line import Line, textbook_line
 from ..families.catalogue import FAMILIES
 from ..families.family import Family
 from ..figures import figure, log_name
 from ..formula.tape import Array
 from ..notices import InputError
 from ..results.fit import Fit
-from ..explain.worked_line import Line, textbook_line
 
 
 class Change(Enum):
@@ -61,6 +61,7 @@ VIEWS = {
     "decay": View(Change.NONE, Change.LOG_GAP, (("k", "-gradient*ln(base)"),)),
 }
 LOG_VIEWS = tuple(VIEWS)[:4]
+_MOST_IN_SMALL_CHART = 150
 Fitter = Callable[[bool], Fit]
 """Fits the view's family, on the log scale or not."""
 
@@ -106,16 +107,32 @@ class Straightened:
             columns[change.value.format(name=name, log=log_name(self.base))] = values[some]
         return pd.DataFrame(columns, pd.Index(data.labels(some), name="row"))
 
-    def drawn(self, height: int, error: float = 0.0, most: int | None = None) -> Chart:
+    @cached_property
+    def small_chart(self) -> Chart:
+        return self.drawn(80, is_small=True)
+
+    @cached_property
+    def chart(self) -> Chart:
+        return self.drawn(220)
+
+    @cached_property
+    def curve_chart(self) -> Chart:
+        """On the original axes, with the direct fit dashed beside a log fit."""
+        direct = None if self.fit is self.direct else self.direct.estimate
+        return two_curves(self.fit.estimate, direct, ("log fit", "direct fit"), 220)
+
+    def drawn(self, height: int, error: float = 0.0, is_small: bool = False) -> Chart:
         """With `error`, a bar of that size in y on each point, as the change distorts it."""
         some = thinned(self.data)
-        some = some[:: 1 + len(some) // most] if most else some
+        some = some[:: 1 + len(some) // _MOST_IN_SMALL_CHART] if is_small else some
         x, ends = self.x[some], np.array([self.line.low, self.line.high])
         line = self.intercept + self.gradient * ends
-        along: Ruler | str = self.titles[0]
+        titles = self.view.title().split(" against ")[::-1] if is_small else self.titles
+        along: Ruler | str = titles[0]
         if self.view.x is Change.NONE:
             axis = self.data.x_axis
             along, x, ends = x_ruler(axis, ends), drawn_x(axis, x), drawn_x(axis, ends)
+            along = replace(along, title=titles[0]) if is_small else along
         frame = pd.DataFrame({"x": x, "y": self.y[some], "row": self.data.labels(some).astype(str)})
         if error:
             y = self.data.y[some]
@@ -127,7 +144,7 @@ class Straightened:
         return scatter(
             frame,
             along,
-            self.titles[1],
+            titles[1],
             height,
             pd.DataFrame({"x": ends, "y": line}),
             colour_of(self.family),

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..explain.meaning import in_words, with_article
 from ..explain.worked_line import textbook_line
-from ..figures import base_name, capitalised, figure, log_name, percent
+from ..figures import base_name, capitalised, figure, log_name, percent, rounded
 from ..formula.parse import expression
 from ..formula.render import render
 from ..formula.tape import evaluate
@@ -123,6 +123,16 @@ def equal_error(found: Straightened) -> float:
     if found.view.y is Change.RECIPROCAL:
         return 0.25 * float(np.abs(found.data.y).min())
     return 0.4 * float(found.base ** found.y.min())
+
+
+def unequal_errors(found: Straightened, error: float) -> str:
+    y = found.data.y_axis
+    return (
+        f"Each bar is the same error in {y.short_name}, ±{y.say_amount(rounded(error, 2))}. After the "
+        "transform the bars differ, yet the straight line counts all its gaps alike. So it follows "
+        "the points with long bars more closely than they deserve, unless the real errors grow "
+        f"with {y.short_name} too."
+    )
 
 
 def mistakes(found: Straightened, at: float) -> list[Mistake]:

@@ -1,0 +1,186 @@
+"""An analysis as a JSON file. The format is described in docs/sharing.md."""
+
+import json
+import math
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import ConfigDict, TypeAdapter
+
+from ..data.columns import TEXT, Unread
+from ..data.limits import check_shape
+from ..data.sources import Source as File
+from ..data.sources import content
+from ..families.catalogue import FAMILIES
+from ..notices import Finding, InputError, Severity
+from .analysis import Analysis
+from .choices import Choices
+from .source import Source
+
+FORMAT, VERSION = "leastwise-analysis", 1
+_KINDS = {"f": "number", "M": "date", "m": "duration", "O": "text"}
+_CHOICES = TypeAdapter(tuple[Choices], config=ConfigDict(allow_inf_nan=False, extra="forbid"))
+DAMAGED = "is damaged or incomplete, so nothing was changed. Ask for a fresh copy"
+
+
+def document(analysis: Analysis, brief: bool = False) -> dict[str, Any]:
+    """`brief` names an example in place of its table, and leaves out choices that are as usual."""
+    source, usual = analysis.source, Choices()
+    choices = {
+        own.name: _plain(value)
+        for own in fields(Choices)
+        if (value := getattr(analysis.choices, own.name)) != getattr(usual, own.name) or not brief
+    }
+    data = {"example": source.example} if brief and source.example else _stored(source)
+    return {"format": FORMAT, "version": VERSION, "choices": choices, "data": data}
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return {name: _plain(own) for name, own in value._asdict().items()}
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _stored(source: Source) -> dict[str, Any]:
+    columns = []
+    for name, values in source.table.items():
+        column = {"name": name, "kind": _KINDS[values.dtype.kind], "values": _values(values)}
+        if (unread := source.unread.get(str(name))) is not None:
+            column["unread"] = {str(row): text for row, text in unread.items()}
+        columns.append(column)
+    rows = source.table.index
+    is_run = len(rows) and rows.equals(pd.RangeIndex(rows[0], rows[0] + len(rows)))
+    numbering = {"first_row": int(rows[0])} if is_run else {"rows": rows.tolist()}
+    notes = [
+        {"code": own.code, "message": own.message, "severity": int(own.severity)}
+        for own in source.findings
+    ]
+    return {"name": source.name, **numbering, "columns": columns, "notes": notes}
+
+
+def _values(values: "pd.Series[Any]") -> list[Any]:
+    match values.dtype.kind:
+        case "f":
+            return [
+                own if math.isfinite(own) else None if math.isnan(own) else str(own)
+                for own in values.tolist()
+            ]
+        case "M":
+            cells = np.datetime_as_string(values.to_numpy(), unit="auto")
+        case "m":
+            cells = values.dt.total_seconds().to_numpy()
+        case _:
+            cells = values.to_numpy()
+    return np.where(values.isna(), None, cells).tolist()  # type: ignore[call-overload]
+
+
+def dumps(analysis: Analysis) -> str:
+    """A line for each choice and each column."""
+
+    def lines(value: Any, depth: int) -> str:
+        is_table = isinstance(value, list) and depth == 2 and value and isinstance(value[0], dict)
+        if not (is_table or (isinstance(value, dict) and depth < 2)):
+            return json.dumps(value, ensure_ascii=False, allow_nan=False)
+        if is_table:
+            items, ends = [lines(own, depth + 1) for own in value], "[]"
+        else:
+            items, ends = [f'"{key}": {lines(own, depth + 1)}' for key, own in value.items()], "{}"
+        indent = "\n" + "  " * depth
+        return f"{ends[0]}{indent}  " + f",{indent}  ".join(items) + indent + ends[1]
+
+    return lines(document(analysis), 0) + "\n"
+
+
+def load_analysis(file: File) -> Analysis:
+    """Open a saved analysis from a path, bytes or an open file."""
+    return opened(content(file), "This analysis file")
+
+
+def is_analysis(data: bytes) -> bool:
+    return data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and FORMAT.encode() in data
+
+
+def opened(text: bytes | str, what: str) -> Analysis:
+    try:
+        found = json.loads(text)
+        if not isinstance(found, dict) or found.get("format") != FORMAT:
+            raise InputError(f"{what} was not made by Leastwise, so nothing was changed.")
+        if found["version"] > VERSION:
+            raise InputError(
+                f"{what} was made by a newer Leastwise (format {found['version']}), so nothing was "
+                "changed. Upgrade Leastwise to open it."
+            )
+        (choices,) = _CHOICES.validate_python([found["choices"]])
+        analysis = Analysis(_source(found["data"]), choices)
+        _check(analysis)
+        return analysis
+    except InputError:
+        raise
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
+        raise InputError(f"{what} {DAMAGED}.") from error
+
+
+def _source(data: dict[str, Any]) -> Source:
+    if "example" in data:
+        return Source.of_example(data["example"])
+    count = len(data["columns"][0]["values"])
+    check_shape(count, len(data["columns"]))
+    rows = pd.Index(
+        data["rows"] if "rows" in data else range(data["first_row"], data["first_row"] + count),
+        dtype="int64",
+    )
+    columns = {own["name"]: _column(own["kind"], own["values"]) for own in data["columns"]}
+    table = pd.DataFrame(columns, rows)
+    unread = {
+        own["name"]: pd.Series(own["unread"], dtype=TEXT).rename(int)
+        for own in data["columns"]
+        if "unread" in own
+    }
+    notes = (
+        Finding(str(own["code"]), str(own["message"]), Severity(own["severity"]))
+        for own in data["notes"]
+    )
+    table.attrs = {"findings": tuple(notes), "unread": Unread(unread)}
+    names = [data["name"], *columns]
+    if not (
+        rows.is_unique
+        and len(columns) == len(data["columns"])
+        and all(isinstance(own, str) for own in names)
+    ):
+        raise ValueError("rows and columns need names of their own")
+    return Source(data["name"], table)
+
+
+def _column(kind: str, values: list[Any]) -> Any:
+    if kind == "text":
+        return pd.array(values, dtype=TEXT)
+    array = np.array(values, {"number": float, "duration": float, "date": "M8[us]"}[kind]).reshape(
+        len(values)
+    )
+    return (array * 1e6).round().astype("m8[us]") if kind == "duration" else array
+
+
+def _check(analysis: Analysis) -> None:
+    """That the choices are ones which the pages could have made for this table."""
+    choices, columns = analysis.choices, analysis.choices.columns
+    named = {columns.x, *columns.y, columns.group, columns.errors, choices.sample_names or None}
+    sizes = choices.dilution, choices.new_error or 1
+    if not (
+        named - {None} <= set(analysis.source.table)
+        and set(choices.more_families) <= set(FAMILIES)
+        and 0 < choices.level < 1
+        and 0 < choices.ec_percent < 100
+        and min(sizes) > 0
+    ):
+        raise ValueError("the choices do not suit the table")
+    for rule in choices.constraints:
+        analysis.spec(analysis.family_called(rule.family))

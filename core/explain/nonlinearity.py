@@ -1,0 +1,44 @@
+"""How far a fit is from linear, in words and small tables."""
+
+import pandas as pd
+
+from ..estimation.estimate import Estimate
+from ..figures import figure
+from ..inference.curvature import CURVATURE_LIMIT, Nonlinearity, nonlinearity
+from .meaning import meanings
+
+_TITLES = {"bias": "bias (Box)", "bias_percent": "bias, %", "skewness": "skewness (Hougaard)"}
+
+
+def curvature_verdict(found: Nonlinearity) -> str:
+    intrinsic, effects = (found.root_f * own for own in (found.intrinsic, found.parameter_effects))
+    if max(intrinsic, effects) < 1e-9:
+        return "This fit is linear in its parameters, or exact: its estimates have no bias and no skew."
+    if intrinsic >= CURVATURE_LIMIT:
+        verdict = "This fit is far from linear however it is written, so treat its intervals and bands as rough"
+    elif effects >= CURVATURE_LIMIT:
+        verdict = "These parameters are far from linear: trust their profile intervals, and not value ± standard error"
+    else:
+        verdict = "This fit is close to linear, so its standard errors can be taken at face value"
+    return (
+        f"{verdict} (Bates-Watts curvatures times √F: intrinsic {figure(intrinsic, 2)}, parameter "
+        f"effects {figure(effects, 2)}; under {CURVATURE_LIMIT} is good)."
+    )
+
+
+def shown_nonlinearity(found: Nonlinearity) -> pd.DataFrame:
+    table = found.table.rename(columns=_TITLES)
+    return table[["verdict", *_TITLES.values()]]
+
+
+def forms_side_by_side(ordinary: Estimate, expected_value: Estimate) -> pd.DataFrame:
+    rows = []
+    for own in (ordinary, expected_value):
+        found = nonlinearity(own)
+        sizes = {
+            "value": own.values,
+            "standard error": own.errors,
+            "parameter effects": found.parameter_effects,
+        }
+        rows.append(shown_nonlinearity(found).assign(**sizes, meaning=list(meanings(own).values())))
+    return pd.concat(rows, keys=["ordinary", "expected-value"], names=["form"])

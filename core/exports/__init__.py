@@ -1,0 +1,1 @@
+"""Work that leaves Leastwise: tables, charts, a script and the contents of a report."""

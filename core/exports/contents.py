@@ -1,0 +1,162 @@
+"""Everything that there is to export about a result, each piece made only when it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from ..analysis.analysis import Analysis
+from ..analysis.forecast import Forecast, forecast
+from ..analysis.readings import Readings, direction, readings
+from ..charts.curves import Look, fit_chart
+from ..charts.vega import Chart
+from ..notices import InputError
+from ..results.comparison import Comparison
+from ..results.fit import Fit
+from ..results.groups import GroupFit
+
+Subject = Fit | Comparison | GroupFit | Analysis
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    fit: Fit
+    comparison: Comparison | None = None
+    groups: GroupFit | None = None
+    analysis: Analysis | None = None
+
+    @staticmethod
+    def of(subject: Subject) -> Contents:
+        match subject:
+            case Analysis():
+                return Contents(subject.fit, subject.comparison, subject.groups, subject)
+            case Fit():
+                return Contents(subject)
+            case Comparison() if subject.fits:
+                fits = subject.fits
+                return Contents(
+                    fits.get(subject.suggested or "line") or next(iter(fits.values())), subject
+                )
+            case GroupFit() if subject.fits:
+                return Contents(next(iter(subject.fits.values())), groups=subject)
+        raise InputError(
+            "Give a fit, a comparison, a fit of groups or an analysis that has a curve."
+        )
+
+    @property
+    def level(self) -> float:
+        return self.analysis.choices.level if self.analysis else 0.95
+
+    @cached_property
+    def answers(self) -> dict[str, Forecast | Readings]:
+        """The predictions and unknowns that the user has asked for."""
+        found: dict[str, Forecast | Readings] = {}
+        if (analysis := self.analysis) is None:
+            return found
+        choices = analysis.choices
+        with suppress(InputError):  # the Predict page shows what is wrong with the input
+            if choices.predict_at.strip():
+                found["Predictions"] = forecast(analysis)
+        with suppress(InputError):
+            if (
+                direction(analysis) == "x from y"
+                or choices.unknowns.strip()
+                or analysis.points.is_unknown.any()
+            ):
+                found["x from y"] = readings(analysis)
+        return found
+
+    @property
+    def is_assay(self) -> bool:
+        return any(isinstance(own, Readings) and own.is_assay for own in self.answers.values())
+
+    @property
+    def has_differences(self) -> bool:
+        return self.groups is not None and len(self.groups.fits) > 1
+
+    @property
+    def reference_group(self) -> str | None:
+        wanted = self.analysis.choices.reference_group if self.analysis else None
+        return wanted if self.groups and wanted in self.groups.fits else None
+
+    def charts(self) -> dict[str, Callable[[], Chart]]:
+        found: dict[str, Callable[[], Chart]] = {"Curve and gaps": self._main_chart}
+        if comparison := self.comparison:
+            found["Gaps of the leading families"] = lambda: comparison.gaps_chart
+        if analysis := self.analysis:
+            found["Straightened view"] = lambda: analysis.straightened(analysis.view).chart
+        for name, answer in self.answers.items():
+            found[name] = lambda answer=answer: answer.chart  # type: ignore[misc]
+        return found
+
+    def _main_chart(self) -> Chart:
+        if self.analysis:
+            return self.analysis.chart
+        return (
+            self.groups.drawn(Look())
+            if self.groups
+            else fit_chart({"": self.fit.estimate}, Look(level=self.level))
+        )
+
+    def tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
+        """At full precision."""
+        found = {
+            "Parameters": self._parameters,
+            "Fitted values": self._fitted,
+            "Checks": self.checks,
+        }
+        if comparison := self.comparison:
+            found["Families"] = lambda: comparison.table
+        if groups := self.groups:
+            found |= {"Groups": lambda: groups.table, "Tests of groups": lambda: groups.tests}
+        if groups and self.has_differences:
+            found["Differences"] = lambda: groups.differences(self.reference_group, self.level)
+        for name, answer in self.answers.items():
+            found[name] = lambda answer=answer: answer.table  # type: ignore[misc]
+        return found | (
+            {"Standards read back": self.fit.recovery}
+            if self.is_assay and not self.fit.data.x_axis.is_time
+            else {}
+        )
+
+    def _parameters(self) -> pd.DataFrame:
+        fit = self.fit
+        own = pd.DataFrame({"value": fit.params, "standard error": fit.stderr}).join(
+            fit.intervals(self.level)
+        )
+        table = pd.concat([own, fit.derived(self.level)]).rename_axis("parameter")
+        if self.groups:
+            table.insert(
+                0, "group", next(label for label, own in self.groups.fits.items() if own is fit)
+            )
+        return (
+            table.assign(note=fit.data.x_axis.say_meaning())
+            if fit.data.x_axis.is_restated
+            else table
+        )
+
+    def _fitted(self) -> pd.DataFrame:
+        def rows(fit: Fit) -> pd.DataFrame:
+            data = fit.data
+            columns = {
+                f"x: {data.x_axis.name}": data.x_axis.values(data.x),
+                f"y: {data.y_axis.name}": data.y,
+            }
+            columns |= {"fitted": data.y - fit.residuals, "residual": fit.residuals}
+            return pd.DataFrame(columns, pd.Index(data.rows, name="row"))
+
+        if self.groups:
+            return pd.concat(
+                {label: rows(fit) for label, fit in self.groups.fits.items()}, names=["group"]
+            )
+        return rows(self.fit)
+
+    def checks(self) -> pd.DataFrame:
+        rows = {own.title: (own.result, own.message) for own in self.fit.checks}
+        return pd.DataFrame(
+            list(rows.values()), pd.Index(list(rows), name="check"), ["result", "detail"]
+        )

@@ -1,0 +1,141 @@
+"""Transform: straighten the data with logarithms, and read the curve back from the line."""
+
+import streamlit as st
+
+from core.analysis.analysis import Analysis
+from core.analysis.forecast import asked_x
+from core.charts.plain import two_curves
+from core.families.catalogue import FAMILIES
+from core.figures import figure
+from core.notices import InputError
+from core.spec import FitSpec
+from core.transforms import working
+from core.transforms.views import LOG_VIEWS, VIEWS, Change, Straightened
+from pages.ui import state, text, widgets
+from pages.ui.header import header
+
+
+def show_small_views(analysis: Analysis) -> None:
+    for place, name in zip(st.columns(len(LOG_VIEWS)), LOG_VIEWS, strict=True):
+        with place.container(gap="xsmall"):
+            kind = "primary" if name == analysis.view else "secondary"
+            st.button(
+                VIEWS[name].title(),
+                type=kind,
+                on_click=state.choose,
+                kwargs={"view": name},
+                width="stretch",
+                size="small",
+            )
+            try:
+                found = analysis.straightened(name)
+            except InputError as error:
+                text.aside(str(error).split(" Use the")[0])
+                continue
+            widgets.chart(found.small_chart, VIEWS[name].title())
+            text.aside(f"{FAMILIES[name].title}: R² {figure(found.line.r2)}")
+
+
+def take_on(label: str, family: str, scale: str, **options: str) -> None:
+    if st.button(label, icon=":material/ads_click:", **options):  # type: ignore[arg-type]
+        state.choose(family=family, scale=scale, direction="y from x")
+        st.switch_page("pages/prediction.py")
+
+
+def show_view(found: Straightened) -> None:
+    straight, curved = st.columns(2, gap="medium")
+    with straight:
+        widgets.chart(found.chart, "The straightened data, with its line")
+    with curved:
+        widgets.chart(found.curve_chart, "The same curve on the original axes")
+
+
+def show_working(found: Straightened) -> None:
+    steps, fits = st.columns(2, gap="medium")
+    with steps:
+        st.markdown("#### The working")
+        if {Change.LOG, Change.LOG_GAP} & {found.view.x, found.view.y}:
+            state.choice(
+                st.segmented_control,
+                "Base",
+                "base",
+                options=["10", "e"],
+                required=True,
+                format_func=lambda base: f"base {base}",
+                label_visibility="collapsed",
+            )
+        text.numbered(working.steps(found))
+        widgets.figures(found.table(), 5, most=6)
+    with fits:
+        if found.view.y is not Change.NONE:
+            st.markdown("#### Two ways to fit")
+            widgets.figures(working.side_by_side(found), 5)
+            text.say(working.which_fit(found))
+        with st.container(horizontal=True):
+            if found.view.y is Change.LOG:
+                take_on("Predict with the log fit", found.family.id, "log", type="primary")
+            take_on("Predict with the direct fit", found.family.id, "linear")
+
+
+def show_unequal_errors(analysis: Analysis) -> None:
+    found = analysis.straightened(analysis.view)
+    error = working.equal_error(found)
+    text.say(working.unequal_errors(found, error))
+    widgets.chart(found.drawn(260, error), "Equal errors in y, after the transform")
+
+
+def show_mistakes(analysis: Analysis) -> None:
+    found = analysis.straightened(analysis.view)
+    for mistake in working.mistakes(found, float(found.data.x_axis.numbers(asked_x(analysis))[0])):
+        st.markdown(f"**{mistake.title}.** {text.literal(mistake.message)}")
+
+
+def show_other_views(analysis: Analysis) -> None:
+    with st.container(horizontal=True):
+        for name in list(VIEWS)[len(LOG_VIEWS) :]:
+            kind = "primary" if name == analysis.view else "secondary"
+            st.button(
+                text.literal(f"{VIEWS[name].title()}: {FAMILIES[name].name}"),
+                type=kind,
+                on_click=state.choose,
+                kwargs={"view": name},
+                size="small",
+            )
+
+
+def show_direct_fit(analysis: Analysis, reason: str) -> None:
+    text.warn(reason)
+    family = FAMILIES[analysis.view]
+    fit = analysis.fitted(analysis.data, FitSpec(family))
+    st.latex(fit.equation("latex"))
+    widgets.chart(two_curves(fit.estimate, None, ("direct fit", ""), 260), "The direct fit")
+    take_on("Predict with the direct fit", family.id, "linear")
+
+
+analysis = header()
+with widgets.explained():
+    widgets.fit_with_progress(analysis)
+    try:
+        with st.spinner("Straightening…"):
+            found, reason = analysis.straightened(analysis.view), ""
+    except InputError as error:
+        found, reason = None, str(error)
+    text.answer(
+        working.headline(found)
+        if found
+        else f"The plot of {VIEWS[analysis.view].title()} cannot be drawn for these data."
+    )
+    widgets.pick_group(analysis)
+    show_small_views(analysis)
+    if found:
+        show_view(found)
+        show_working(found)
+        if found.view.y is Change.LOG:
+            widgets.fold("The four usual mistakes", show_mistakes)
+        if found.view.y is not Change.NONE:
+            widgets.fold("What the transform does to the errors", show_unequal_errors)
+    else:
+        with widgets.explained():
+            show_direct_fit(analysis, reason)
+    with st.expander("More views: hyperbolas and decay"):
+        show_other_views(analysis)

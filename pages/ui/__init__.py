@@ -1,0 +1,1 @@
+"""Pieces that the pages are laid out from."""

@@ -1,0 +1,100 @@
+"""Choosing what the table's columns stand for."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.analysis.analysis import Analysis
+
+from . import loading, state
+
+
+def _set(**changes: Any) -> None:
+    state.keep(state.analysis().with_columns(**changes))
+
+
+def _pick(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
+    value = getattr(state.analysis().choices.columns, name)
+    state.bound(widget, label, value, lambda new: _set(**{name: new}), f"column {name}", **options)
+
+
+def x_and_y(analysis: Analysis) -> None:
+    columns, names = analysis.choices.columns, analysis.source.names()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _pick(st.selectbox, "x", "x", options=names)
+        swap = partial(_set, x=next(iter(columns.y), None), y=tuple(filter(None, [columns.x])))
+        st.button("Swap", icon=":material/swap_horiz:", on_click=swap, disabled=len(columns.y) > 1)
+        if len(names) > 2:
+            _pick(
+                st.multiselect,
+                "y",
+                "y",
+                options=names,
+                help="Choose several for groups or replicates.",
+            )
+        else:
+            state.bound(
+                st.selectbox,
+                "y",
+                next(iter(columns.y), None),
+                lambda new: _set(y=(new,)),
+                "only y",
+                options=names,
+            )
+        if len(columns.y) > 1:
+            _pick(st.selectbox, "These columns are", "several_y", options=["groups", "replicates"])
+        if columns.group is not None:
+            _group(analysis)
+
+
+def _spare(analysis: Analysis, kinds: str, own: str | None) -> list[str]:
+    columns = analysis.choices.columns
+    return [
+        name
+        for name in analysis.source.names(kinds)
+        if name == own or name not in (columns.x, *columns.y)
+    ]
+
+
+def _group(analysis: Analysis) -> None:
+    options = _spare(analysis, "fMmO", analysis.choices.columns.group)
+    _pick(st.selectbox, "Group", "group", options=options, index=None, placeholder="None")
+
+
+def more(analysis: Analysis) -> None:
+    columns = analysis.choices.columns
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if columns.group is None:
+            _group(analysis)
+        options = _spare(analysis, "f", columns.errors)
+        _pick(
+            st.selectbox,
+            "Errors in y",
+            "errors",
+            options=options,
+            index=None,
+            placeholder="All equal",
+        )
+        if columns.errors is not None:
+            _pick(
+                st.selectbox,
+                "These errors are",
+                "errors_are",
+                options=["standard deviations", "weights"],
+            )
+    with st.container(horizontal=True):
+        for role, name in (("x", columns.x), ("y", next(iter(columns.y), None))):
+            if name is not None:
+                state.bound(
+                    st.text_input,
+                    f"Name of {role}, with any unit in brackets",
+                    name,
+                    partial(_rename, name),
+                    f"name {role}",
+                )
+
+
+def _rename(old: str, new: str) -> None:
+    loading.attempt(lambda: state.keep(state.analysis().renamed(old, new.strip())))
