@@ -51,13 +51,21 @@ def _lmfit_model(model: str) -> Any:
     return lmfit.Model(function(model))
 
 
-def by_lmfit(model: str, x: Any, y: Any, start: Mapping[str, float] | None) -> dict[str, float]:
+def by_lmfit(
+    model: str,
+    x: Any,
+    y: Any,
+    start: Mapping[str, float] | None,
+    most_evaluations: int | None = None,
+) -> dict[str, float]:
     """With no start, every parameter starts at 1, as in SciPy."""
     names = family_of(model).parameters
     with warnings.catch_warnings(action="ignore"):
         try:
             return dict(
-                _lmfit_model(model).fit(y, x=x, **(start or dict.fromkeys(names, 1.0))).best_values
+                _lmfit_model(model)
+                .fit(y, x=x, max_nfev=most_evaluations, **(start or dict.fromkeys(names, 1.0)))
+                .best_values
             )
         except ValueError:
             return dict.fromkeys(names, np.nan)

@@ -26,7 +26,7 @@ from ..results.comparison import Comparison
 from ..results.fit import Fit
 from ..results.groups import GroupFit
 from ..spec import FitSpec, fit_spec
-from ..transforms.views import LOG_VIEWS, VIEWS, Straightened
+from ..transforms.views import LOG_VIEWS, VIEWS, Change, Straightened
 from .choices import Choices, Columns, Constraint, Point
 from .points import Points
 from .source import Source
@@ -225,12 +225,13 @@ class Analysis:
     @property
     def headline(self) -> str:
         if groups := self.groups:
-            return f"{group_headline(self.comparison.ranking, self.family.id)} {groups.verdict}"
+            return groups.verdict
         return self.comparison.headline(self._own_choice)
 
     @property
     def remarks(self) -> list[str]:
-        return self.comparison.remarks(self._own_choice)
+        opening = [group_headline(self.comparison.ranking, self.family.id)] if self.groups else []
+        return opening + self.comparison.remarks(self._own_choice)
 
     @property
     def _own_choice(self) -> str | None:
@@ -322,6 +323,10 @@ class Analysis:
                 straightness[name] = self.straightened(name).line.r2
         if self.family.id in straightness:
             return self.family.id
+        if self.data.is_far_from_zero:
+            straightness = {
+                name: r2 for name, r2 in straightness.items() if VIEWS[name].x is Change.NONE
+            }
         return max(straightness, key=straightness.__getitem__, default="line")
 
     def __repr__(self) -> str:

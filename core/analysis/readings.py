@@ -112,10 +112,10 @@ class Readings:
     def warnings(self) -> list[str]:
         fit = self.analysis.fit
         if self.is_assay:
-            flagged = self.table.index[self.table["note"] != ""]
-            return [f"No number for {listing(list(flagged))}. The table says why."] * bool(
-                len(flagged)
-            )
+            notes = self.table["note"][self.table["note"] != ""]
+            said = [f"{name}: {note}" for name, note in notes[:_MOST_SAID].items()]
+            rest = list(notes.index[_MOST_SAID:])
+            return said + [f"Also flagged, in the table: {listing(rest)}."] * bool(rest)
         if not len(self._solutions):
             return [why_no_solution(fit.estimate, fit.landmarks, self.given.iloc[0])]
         return list(warnings_at(self.analysis, self._solutions))

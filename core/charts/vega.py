@@ -110,7 +110,8 @@ class Ruler:
         axis: Spec = {"title": self.title, **_AXIS}
         size = max(abs(self.low), abs(self.high))
         if self.is_date:
-            scale["type"] = "utc"
+            ends = np.datetime_as_string(np.array(scale["domain"]).astype("M8[ms]"), timezone="UTC")
+            scale |= {"type": "utc", "domain": ends.tolist()}
         elif self.linear_below:
             scale |= {"type": "symlog", "constant": self.linear_below}
             axis |= {"values": self._decades(), "format": ".3~g" if 1e-4 < size < 1e3 else ".1~e"}

@@ -13,6 +13,8 @@ from ..notices import Finding, InputError, Severity, listing
 from .axis import Axis
 from .columns import read_column
 
+_FAR_FROM_ZERO = 2.0
+"""In spans of the data."""
 _LARGEST = 1e150
 """Beyond this size, or below its reciprocal, a square leaves the range of a float."""
 
@@ -39,6 +41,12 @@ class Dataset:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "memo": {}}
+
+    @property
+    def is_far_from_zero(self) -> bool:
+        """As calendar years are: x = 0 then has little to do with the data."""
+        low, high = self.x_range
+        return max(low, -high) > _FAR_FROM_ZERO * (high - low)
 
     def name_rows(self, chosen: Array) -> str:
         return name_rows(self.rows, chosen)

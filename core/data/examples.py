@@ -71,7 +71,7 @@ EXAMPLES = {
             "cells": "treated " * 12 + "untreated " * 11,
         },
         "Treloar (1974), by way of Bates and Watts (1988) and R's Puromycin.",
-        {"family": "michaelis_menten", "predict_at": "0.4"},
+        {"knows": ("LEVELS_OFF",), "predict_at": "0.4"},
     ),
     "dnase": Example(
         "DNase: a standard curve",

@@ -18,8 +18,6 @@ from ..notices import InputError
 _REDRAWN = 2e-4
 """How closely a rounded equation must give the curve, as a share of y's range."""
 _FEWEST_DIGITS, _ALL_DIGITS = 4, 17
-_FAR = 2.0
-"""Data more than this many spans from 0 get the shifted form."""
 _EXCEL_DAY_ZERO = pd.Timestamp("1899-12-30")
 LANGUAGES = ("python", "r", "excel", "latex")
 
@@ -34,10 +32,9 @@ class Form:
 
 
 def _form(estimate: Estimate) -> Form:
-    low, high = estimate.data.x_range
     problem = estimate.problem
     shifted = problem.coordinates.shifted
-    if min(abs(low), abs(high)) <= _FAR * (high - low) or low * high <= 0:
+    if not estimate.data.is_far_from_zero:
         return Form(problem.tree, {name: estimate.params[name] for name in problem.free})
     trees = zip(problem.free, problem.coordinates.to_shifted, strict=True)
     values = {name: float(evaluate(tree, estimate.inner)) for name, tree in trees}

@@ -91,7 +91,7 @@ def remarks(ranking: Ranking, patterns: Patterns, chosen: str | None = None) -> 
     own = estimates[suggested]
     if chosen not in (None, suggested):
         support = "support it too" if chosen in ranking.supported else "do not support it"
-        yield f"The data {support}; the simplest that they support is {_named(own)}."
+        yield f"The data {support}. The suggestion is {_named(own)}."
         return
     if suggested != "line" and "line" in estimates and (found := patterns("line")).is_present:
         yield f"A straight line leaves {pattern_name(found)} in the gaps: {pattern_lobes(found)}."

@@ -114,7 +114,17 @@ def rank(curves: Mapping[str, Sequence[Estimate]], has_pattern: Callable[[str], 
             return True, own.score
         doubtful = not own.is_sound or own.df < 1
         closeness = -math.inf if own.is_exact else round(own.deviance, 6)
-        return False, doubtful, own.parameters, name != "line", closeness, listed.index(name)
+        # In calendar years a power law mimics the exponential, with an exponent that means nothing.
+        mimics = estimates[name].family.needs_zero and estimates[name].data.is_far_from_zero
+        return (
+            False,
+            doubtful,
+            own.parameters,
+            name != "line",
+            mimics,
+            closeness,
+            listed.index(name),
+        )
 
     order = sorted(entrants, key=simplicity)
     best = entrants[order[0]]

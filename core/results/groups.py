@@ -81,7 +81,7 @@ class GroupFit:
         quality = self._by_group(rows, ["R²", "doubt"])
         doubts = quality["doubt"].fillna(pd.Series(self.skipped, dtype=str))
         params, errors = self.params, self.stderr
-        pairs = ({name: params[name], f"{name} ± SE": errors[name]} for name in params)
+        pairs = ({name: params[name], f"SE of {name}": errors[name]} for name in params)
         columns = {title: values for pair in pairs for title, values in pair.items()}
         table = pd.DataFrame({**columns, "R²": quality["R²"], "any doubt": doubts})
         if len(table) <= MOST_GROUPS_TOGETHER:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..formula.tape import Array
 from .model import Model
-from .roles import DRAWN, Option, Role, Y
+from .roles import Option, Role, Y
 from .sample import Sample
 from .spectrum import strongest_frequencies
 
@@ -139,7 +139,7 @@ def _drawn(
         part = 1 / part
     elif option.role is Role.FREQUENCY:
         part = _frequencies(sample, gaps, dice) * (sample.x[..., -1] - sample.x[..., 0]) / part
-    return option.tape.run(values | {DRAWN.name: part[..., None]}, memory, 1)[0][..., 0]
+    return option.parameter(values, memory, part)
 
 
 def _frequencies(sample: Sample, gaps: Array, dice: _Dice) -> Array:
@@ -155,7 +155,9 @@ def _frequencies(sample: Sample, gaps: Array, dice: _Dice) -> Array:
         best = strongest_frequencies(x, left, nyquist, _PEAKS)
         if dice.reach > 1:
             raw = strongest_frequencies(x, sample.centred[curve, 0, :count], nyquist, _PEAKS)
-            best = np.concatenate([best[:3], raw[:3], best, raw])
+            # A product of two waves shows as their sum and their difference.
+            apart, middle = np.abs(raw[0] - raw[1:3]), (raw[0] + raw[1:3]) / 2
+            best = np.concatenate([best[:3], raw[:3], *[apart / 2, middle, apart] * 2, best, raw])
         found[curve, peaks] = best[ranks % len(best)]
     return found * harmonic
 

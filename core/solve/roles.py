@@ -8,11 +8,13 @@ drawn, and the parameter follows by solving for it, so units and constants never
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..formula.calculus import divisors, solve_for
 from ..formula.functions import TWO_ARGUMENT, ln
-from ..formula.tape import Tape
+from ..formula.tape import Array, Tape
 from ..formula.tree import ONE, Node, X, factors, product, symbol, terms, total, walk
 
 Y, DRAWN = symbol("@y"), symbol("@drawn")
@@ -44,6 +46,16 @@ class Option:
     role: Role
     tape: Tape
     """The reference, and then the parameter in terms of DRAWN."""
+    names: frozenset[str]
+    """All that the tape needs."""
+
+    def parameter(self, values: dict[str, Array], memory: list[Any], part: Array) -> Array:
+        """For a drawn part of (curves, count). One that is a square can have only one sign."""
+        found = self.tape.run(values | {DRAWN.name: part[..., None]}, memory, 1)[0][..., 0]
+        if (undefined := np.isnan(found)).any():
+            flipped = self.tape.run(values | {DRAWN.name: -part[..., None]}, memory, 1)[0][..., 0]
+            return np.where(undefined, flipped, found)
+        return found
 
 
 @dataclass(frozen=True)
@@ -54,14 +66,13 @@ class Step:
     """Every scale in the data, for when the role misleads."""
 
 
-_RECIPROCAL_ROLES = (Role.RATE, Role.FREQUENCY)
+RECIPROCAL_ROLES = (Role.RATE, Role.FREQUENCY)
 _SATURATING = ("exp", "sinh", "cosh", "tanh", "atan", "erf", "erfc", "asinh")
 
 
 def _option(role: Role, reference: Node, solved: Node) -> Option:
-    return Option(
-        role, Tape([ONE / reference if role in _RECIPROCAL_ROLES else reference], [solved])
-    )
+    tape = Tape([ONE / reference if role in RECIPROCAL_ROLES else reference], [solved])
+    return Option(role, tape, reference.names | solved.names)
 
 
 _ANY_SCALE = tuple(_option(Role.SIZE, scale, DRAWN) for scale in (ONE, Y, X, ONE / X, Y / X))
@@ -144,7 +155,7 @@ class _Reader:
         settled = total(term for term in parts if self.known(term))
         moving = [term for term in parts if term.has_x and not self.known(term)]
         constant = [term for term in parts if not term.has_x and not self.known(term)]
-        inherited = want and (want.role in _RECIPROCAL_ROLES or not any(map(self.known, parts)))
+        inherited = want and (want.role in RECIPROCAL_ROLES or not any(map(self.known, parts)))
         beside = (
             want if inherited else Want(Role.SIZE, settled) if any(map(self.known, parts)) else None
         )

@@ -8,6 +8,7 @@ import numpy as np
 from ..formula.tape import Array
 from .descend import Descent, descend
 from .draws import Draw, candidates
+from .features import in_a_row, is_row_of_features
 from .linear import complete, project
 from .model import Model
 from .sample import Sample
@@ -86,9 +87,11 @@ def _first_round(
         kept = np.full((sample.curves, count, unknowns), np.nan)
         for place, name in enumerate(model.nonlinear):
             kept[..., place] = np.reshape(start.get(name, np.nan), (-1, 1))
+    elif is_row_of_features(model):
+        kept = in_a_row(model, sample, count, 0)
     drawn = candidates(model, sample, Draw(count, kept=kept))
-    typical = _typical(candidates(model, sample, Draw(count)) if start else drawn)
-    rough = _rough(model, sample, 64)
+    typical = _typical(candidates(model, sample, Draw(count)) if kept is not None else drawn)
+    rough = _rough(model, sample, max(64, 12 * unknowns))
     leaders = _scored(model, rough, drawn).best(1 + unknowns)
     rivals = descend(model, rough, leaders.theta, typical, 12, _ROUGHLY_SETTLED)
     best = descend(model, sample, rivals.best(1).theta, typical, 100)
@@ -136,7 +139,7 @@ def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful
         fruitless[curves] = np.where(gained & (unknowns > 1), 0, fruitless[curves] + 1)
         if unknowns > 2:
             suspect = _suspect(model, own, after, typical[curves])
-            patience[curves] = np.where(suspect, min(unknowns, 8), unknowns // 2)
+            patience[curves] = np.where(suspect, min(unknowns, 8), 1 + unknowns // 5)
         patience[curves] = np.where(np.isfinite(after.merit[:, 0]), patience[curves], 4)
         patience[curves[after.merit[:, 0] <= own.rounding]] = 0
 
@@ -152,6 +155,8 @@ def _wide_round(model: Model, sample: Sample, best: Descent, typical: Array, see
     redrawn = np.repeat(masks, each, axis=0)
     gaps = np.nan_to_num(project(model, sample, best.theta).gaps, posinf=0, neginf=0)
     kept = np.where(redrawn, np.nan, best.theta)
+    if is_row_of_features(model):
+        kept[:, :each] = in_a_row(model, sample, each, seed)
     drawn = candidates(model, sample, Draw(len(redrawn), seed, gaps, kept))
     rough = _rough(model, sample, 128)
     merit = _scored(model, rough, drawn).merit.reshape(sample.curves, len(masks), each)
