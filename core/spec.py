@@ -56,9 +56,11 @@ def fit_spec(
         ("start", start),
         ("shared", dict.fromkeys(shared)),
     ):
-        if not isinstance(given or {}, Mapping):
+        if given is None:
+            continue
+        if not isinstance(given, Mapping):
             raise InputError(f"{role} must be a dict by parameter name.")
-        if unknown := [name for name in given or () if name not in family.parameters]:
+        if unknown := [name for name in given if name not in family.parameters]:
             raise InputError(
                 f"{role} names {listing(unknown)}, but the parameters of {family.id} are "
                 f"{listing(family.parameters, 30)}."

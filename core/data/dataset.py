@@ -84,6 +84,8 @@ def name_rows(rows: Any, chosen: Array) -> str:
 
 def column(values: Any, role: str) -> tuple[Array, tuple[Finding, ...]]:
     """A fresh array of floats, dates or durations, and what could not be read."""
+    if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind == "f":
+        return values.astype(float), ()
     if isinstance(values, pd.Series | pd.Index) and isinstance(values.dtype, pd.DatetimeTZDtype):
         values = pd.DatetimeIndex(values).tz_localize(None)
     if np.ma.isMaskedArray(values):

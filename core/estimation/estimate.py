@@ -15,7 +15,7 @@ from ..families.family import Family
 from ..formula.tape import Array, evaluate
 from ..notices import InputError
 from ..solve.ending import Kind
-from ..solve.sample import EPSILON, Sample
+from ..solve.sample import Sample
 from ..solve.solution import Solution
 from ..solve.triangle import CHUNK_ROWS
 from ..spec import FitSpec
@@ -125,7 +125,8 @@ class Estimate:
             return np.full(len(self.values), np.nan)
         with np.errstate(all="ignore"):
             lengths = np.hypot.reduce(self.slopes @ self.solution.factor, axis=1, initial=0)
-        return np.where(self.lost, np.nan, lengths * self.scatter.variance**0.5)
+        errors = lengths * self.scatter.variance**0.5
+        return errors if self.is_sound else np.where(self.lost, np.nan, errors)
 
     def quantile(self, level: float) -> float:
         if not 0 < level < 1:
@@ -184,9 +185,10 @@ def report(
             values[:, place] += wound
             givens = [{**own, turns(name): w} for own, w in zip(givens, wound, strict=True)]
         # The level line through an arch has slope 0, not 1e-17.
-        factors = np.array([own.factor * own.is_sound for own in solutions])
-        noise = np.abs(slopes @ factors).sum(-1) * EPSILON * np.sqrt(sample.energy)[:, None]
-        values[(np.abs(values) < 2 * noise) & (noise < np.inf) & problem.may_vanish] = 0.0
+        factors = np.array([own.factor if own.is_sound else 0 * own.factor for own in solutions])
+        noise = np.add.reduce(np.abs(slopes @ factors), -1) * (4 * sample.noise[:, None]) ** 0.5
+        if np.count_nonzero(vanishes := np.abs(values) < noise):
+            values[vanishes & (noise < np.inf) & problem.may_vanish] = 0.0
     return values, slopes, givens
 
 

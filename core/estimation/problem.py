@@ -153,7 +153,8 @@ def sample_of(data: Dataset, log: bool, weights: Array | None = None) -> Sample:
         return data.memo[log]
     y, own = fitted_scale(data, log)
     used = own if weights is None else weights
-    order: Any = np.lexsort((y, data.x)) if len(y) <= SEARCH_ROWS else slice(None)
+    as_it_is = len(y) > SEARCH_ROWS or not np.count_nonzero(data.x[1:] <= data.x[:-1])
+    order: Any = slice(None) if as_it_is else np.lexsort((y, data.x))
     root = None if used is None else np.sqrt(used[order])[None, None]
     sample = Sample(data.x[order][None, None], y[order][None, None], root, anchors(*data.x_range))
     if weights is None:

@@ -114,7 +114,7 @@ def _guided(data: Dataset, problem: Problem, sample: Sample, guide: Estimate) ->
 def is_representable(found: Estimate) -> bool:
     """Whether the reported values, as floats, still give the curve."""
     problem, data = found.problem, found.data
-    if problem.tree is problem.coordinates.curve:
+    if problem.tree is problem.coordinates.curve or _is_ordinary(found):
         return True
     x = data.x_range[0] + _PROBES * (data.x_range[1] - data.x_range[0])
     with np.errstate(all="ignore"):
@@ -123,6 +123,18 @@ def is_representable(found: Estimate) -> bool:
         allowed = (_REDRAWN if found.is_sound else _ROUGHLY_REDRAWN) * data.y_axis.spread
         close = np.abs(reported - solved) <= allowed + 1e-12 * np.abs(solved)
     return bool((close | ~np.isfinite(solved)).all() and np.isfinite(found.values).all())
+
+
+def _is_ordinary(found: Estimate) -> bool:
+    """Whether the sizes are so modest that nothing can overflow or cancel."""
+    data, values = found.data, found.values.tolist()
+    is_modest = len(values) < 6 and all(1e-30 < abs(value) < 1e30 for value in values)
+    return (
+        is_modest
+        and found.is_sound
+        and 1e-3 < data.x_axis.spread < 1e6
+        and not data.is_far_from_zero
+    )
 
 
 def restatements(data: Dataset) -> Iterator[tuple[float, float]]:

@@ -1,23 +1,32 @@
 """Levenberg-Marquardt on the projected problem, for many candidates and curves at once."""
 
 from dataclasses import dataclass
+from functools import cache
+from math import isfinite
 
 import numpy as np
 
 from ..formula.tape import Array
 from .linear import project
 from .model import Model
-from .sample import EPSILON, Sample
+from .sample import Sample
 
 SETTLED = 1e-14
 """A step that promises less than this share of the RSS is lost in its rounding."""
+RIVAL_SETTLED = 3e-4
+"""A candidate that does not lead is followed only this far."""
+_FREE_STEP = 1e-4
 _FIRST_DAMPING, _LEAST_DAMPING = 1e-3, 1e-15
+_DAMPING_FACTORS = np.array([10, 2, 0.1])
+"""After a step that lost, that gained a little, and that gained about what it promised."""
 _LONGEST_STEP = 3.0
 """In multiples of a parameter's size. A longer leap can land on a plateau with no way back."""
-_HOPE = 4.0
+HOPE = 4.0
 """A rival is dropped when this many of its promised gains would not catch the leader."""
 _SHRINK_AT = 0.7
 """Finished curves leave the batch once no more than this share is still at work."""
+
+_identity = cache(np.eye)
 
 
 @dataclass(slots=True)
@@ -28,7 +37,7 @@ class Descent:
     """(curves, candidates)"""
 
     def best(self, count: int) -> "Descent":
-        order = np.argsort(self.merit, axis=1, kind="stable")[:, :count]
+        order = self.merit.argsort(kind="stable")[:, :count]
         curves = np.arange(len(order))[:, None]
         return Descent(self.theta[curves, order], self.merit[curves, order])
 
@@ -38,39 +47,45 @@ class Descent:
 
 
 def descend(
-    model: Model, sample: Sample, theta: Array, typical: Array, steps: int, settled: float = SETTLED
+    model: Model,
+    sample: Sample,
+    theta: Array,
+    typical: Array,
+    steps: int,
+    settled: float = SETTLED,
+    hope: float = HOPE,
 ) -> Descent:
     """Improve theta, (curves, candidates, nonlinear), until each curve's best has settled.
 
     `typical`, (curves, 1, nonlinear), is each parameter's size when it happens to be near 0.
     """
     result = Descent(np.empty_like(theta), np.empty(theta.shape[:2]))
-    curves = np.arange(sample.curves)
-    identity = np.eye(theta.shape[-1])
-    low, high = model.low[model.nonlinear_places], model.high[model.nonlinear_places]
-    noise = EPSILON**2 * sample.energy[:, None]
+    curves, noise = np.arange(sample.curves), sample.noise[:, None]
     damping = np.full(theta.shape[:2], _FIRST_DAMPING)
-    merit, normal, pull, scale = _linearise(model, sample, theta, low, high)
+    merit, normal, pull, scale = _linearise(model, sample, theta)
     for taken in range(steps):
-        damped = normal + damping[..., None, None] * identity
-        direction = np.linalg.solve(damped, pull[..., None])[..., 0]
-        promised = np.vecdot(direction, pull)
-        lead = merit.min(axis=1, keepdims=True)
+        direction = _solved(normal, damping, pull)
+        promised, step = np.vecdot(direction, pull), direction * scale
         working = promised > settled * merit + noise
-        if taken > 2:
-            working &= merit - _HOPE * promised <= lead
-        unfinished = working.any(axis=1)
-        remaining = np.count_nonzero(unfinished)
-        if not remaining:
+        if taken > 2 and merit.shape[1] > 1:
+            behind = merit - np.minimum.reduce(merit, 1, keepdims=True)
+            has_hope = behind <= hope * promised
+            working &= (behind == 0) | (has_hope & (promised > RIVAL_SETTLED * merit))
+        if not np.count_nonzero(working):
+            if not model.bounds:
+                # A step this small needs no checking, and saves the polish a pass.
+                theta = theta + step * (np.abs(step) < _FREE_STEP * np.abs(theta)).all(
+                    -1, keepdims=True
+                )
             break
-        step = direction * scale
-        excess = (np.abs(step) / np.maximum(np.abs(theta), typical)).max(-1, keepdims=True)
-        trial = theta + step / np.fmax(excess / _LONGEST_STEP, 1)
-        if model.bounds:
-            trial = np.clip(trial, low, high)
-        if remaining <= _SHRINK_AT * len(curves):
+        reach = np.abs(step) / np.maximum(np.abs(theta), typical)
+        if np.count_nonzero(reach > _LONGEST_STEP):
+            step /= np.fmax(reach.max(-1, keepdims=True) / _LONGEST_STEP, 1)
+        trial = np.clip(theta + step, *model.nonlinear_limits) if model.bounds else theta + step
+        if len(curves) > 1 and len(keep := np.flatnonzero(working.any(1))) <= _SHRINK_AT * len(
+            curves
+        ):
             result.theta[curves], result.merit[curves] = theta, merit
-            keep = np.flatnonzero(unfinished)
             sample = sample.take(keep)
             state = (curves, theta, trial, typical, noise, damping, promised, merit, normal, pull)
             curves, theta, trial, typical, noise, damping, promised, merit, normal, pull = (
@@ -78,35 +93,47 @@ def descend(
             )
             scale = scale[keep]
 
-        tried = _linearise(model, sample, trial, low, high)
+        tried = _linearise(model, sample, trial)
         gain = merit - tried[0]
-        better = gain > 0
-        factor = np.where(gain > 0.25 * promised, 0.1, 2)
-        damping = np.maximum(damping * np.where(better, factor, 7), _LEAST_DAMPING)
-        if better.all():
+        as_promised = gain > 0.25 * promised
+        if np.count_nonzero(as_promised) == as_promised.size:
             theta, (merit, normal, pull, scale) = trial, tried
-        else:
-            each = better[..., None]
-            theta, merit = np.where(each, trial, theta), np.where(better, tried[0], merit)
-            normal = np.where(each[..., None], tried[1], normal)
-            pull, scale = np.where(each, tried[2], pull), np.where(each, tried[3], scale)
+            damping = np.maximum(damping * _DAMPING_FACTORS[2], _LEAST_DAMPING)
+            continue
+        better = gain > 0
+        damping = np.maximum(damping * _DAMPING_FACTORS[better * (1 + as_promised)], _LEAST_DAMPING)
+        each = better[..., None]
+        theta, merit = np.where(each, trial, theta), np.where(better, tried[0], merit)
+        normal = np.where(each[..., None], tried[1], normal)
+        pull, scale = np.where(each, tried[2], pull), np.where(each, tried[3], scale)
     result.theta[curves], result.merit[curves] = theta, merit
     return result
 
 
-def _linearise(
-    model: Model, sample: Sample, theta: Array, low: Array, high: Array
-) -> tuple[Array, Array, Array, Array]:
+def _solved(normal: Array, damping: Array, pull: Array) -> Array:
+    """The normal equations have a unit diagonal. LAPACK's overhead would swamp one or two."""
+    if pull.shape[-1] > 2:
+        damped = normal + damping[..., None, None] * _identity(pull.shape[-1])
+        return np.linalg.solve(damped, pull[..., None])[..., 0]
+    diagonal = (1 + damping)[..., None]
+    if pull.shape[-1] == 1:
+        return pull / diagonal
+    other = normal[..., 0, 1:]
+    return (diagonal * pull - other * pull[..., ::-1]) / ((diagonal - other) * (diagonal + other))
+
+
+def _linearise(model: Model, sample: Sample, theta: Array) -> tuple[Array, Array, Array, Array]:
     """The merit, the normal equations with columns of length 1, and the scale that undoes that."""
     found = project(model, sample, theta, slopes=True)
     slopes = found.slopes
     normal = np.vecdot(slopes[..., :, None, :], slopes[..., None, :, :])
-    pull = np.vecdot(slopes, found.gaps[..., None, :])
     scale = normal.diagonal(0, -2, -1) ** -0.5
+    pull = np.vecdot(slopes, found.gaps[..., None, :]) * scale
     if model.bounds:
+        low, high = model.nonlinear_limits
         scale = scale * ~np.where(pull < 0, theta <= low, theta >= high)
-    if not np.isfinite((scale * pull).sum() + normal.sum()):
-        usable = np.isfinite(scale * pull) & (scale > 0)
+    if model.bounds or not isfinite(np.vdot(pull, pull / scale)):
+        usable = np.isfinite(pull * scale) & (scale > 0)
         scale, pull = np.where(usable, scale, 0), np.where(usable, pull, 0)
         normal = np.where(usable[..., :, None] & usable[..., None, :], normal, 0)
-    return found.merit, normal * scale[..., :, None] * scale[..., None, :], pull * scale, scale
+    return found.merit, normal * scale[..., :, None] * scale[..., None, :], pull, scale

@@ -117,22 +117,20 @@ def _probes(sample: Sample, gaps: Array, dice: _Dice, role: Role) -> tuple[Array
     place = dice.probes * (sample.counts[:, None, None] - 1)
     if role is Role.INSIDE and sample.curves == 1:
         # A feature most likely sits where much is still unexplained.
-        unexplained = np.cumsum(gaps[0, 0] ** 4)
-        aimed = np.searchsorted(unexplained, dice.where[::2] * unexplained[-1])
-        place[0, ::2, 0] = np.clip(aimed + dice.size[::2] - 0.5, 0, place[0, 0, 2])
-    below = place.astype(int)
-    share = place - below
-    below += np.arange(0, sample.y.size, sample.rows)[:, None, None]
-    above = below + (share > 0)
-    x, y = sample.x.ravel(), sample.y.ravel()
-    return x[below] + share * (x[above] - x[below]), y[below] + share * (y[above] - y[below])
+        unexplained = np.square(np.square(gaps[0, 0])).cumsum()
+        aimed = unexplained.searchsorted(dice.where[::2] * unexplained[-1])
+        place[0, ::2, 0] = np.minimum(np.abs(aimed + dice.size[::2] - 0.5), place[0, 0, 2])
+    if sample.curves > 1:
+        place += np.arange(0, sample.y.size, sample.rows)[:, None, None]
+    rows = np.arange(float(sample.y.size))
+    return np.interp(place, rows, sample.x.ravel()), np.interp(place, rows, sample.y.ravel())
 
 
 def _drawn(
     option: Option, values: dict[str, Array], dice: _Dice, sample: Sample, gaps: Array
 ) -> Array:
     memory = option.tape.memory()
-    reference = option.tape.run(values, memory)[0] + np.zeros_like(values["x"])
+    reference = option.tape.run(values, memory)[0] + np.zeros(values["x"].shape)
     reference = np.where(np.isfinite(reference), reference, reference[..., :1])
     part = np.vecdot(reference, dice.mix(option.role))
     if option.role is Role.RATE:

@@ -44,13 +44,15 @@ def endings(model: Model, sample: Sample, fit: Polished, typical: Array) -> list
     local = fit.free
     if not model.parameters:
         return [SOUND] * sample.curves
+    sizes = np.maximum(np.abs(fit.params), typical)
+    felt = fit.full.lengths * sizes / np.sqrt(sample.rounding / 1e-22)[:, None]
+    felt[:, model.linear_places] = np.inf
+    if min(local.singular.min(), felt.min()) > _SHAKY:
+        return [SOUND] * sample.curves
     on_bound = (fit.params <= model.low) | (fit.params >= model.high)
     weakest = np.take_along_axis(
         local.singular, np.maximum(len(model.parameters) - 1 - on_bound.sum(1), 0)[:, None], 1
     )[:, 0] + on_bound.all(axis=1)
-    sizes = np.maximum(np.abs(fit.params), typical)
-    felt = fit.full.lengths * sizes / np.sqrt(sample.rounding / 1e-22)[:, None]
-    felt[:, model.linear_places] = np.inf
     felt[on_bound] = np.inf
     unfelt = felt < _UNFELT
 

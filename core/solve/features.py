@@ -7,24 +7,16 @@ import numpy as np
 
 from ..formula.tape import Array
 from .model import Model
-from .roles import DRAWN, RECIPROCAL_ROLES, Role
+from .roles import DRAWN, RECIPROCAL_ROLES
 from .sample import Sample
 
 _WIDTHS = (0.12, 0.6)
 """As shares of a slot."""
 
 
-def _places(model: Model) -> list[str]:
-    return [step.name for step in model.plan if step.options[0].role is Role.INSIDE]
-
-
-def is_row_of_features(model: Model) -> bool:
-    return len(_places(model)) > 1
-
-
 def in_a_row(model: Model, sample: Sample, count: int, seed: int) -> Array:
     """(curves, count, nonlinear), with NaN for a parameter that is neither a place nor a width."""
-    generator, names = np.random.default_rng(seed), _places(model)
+    generator, names = np.random.default_rng(seed), model.places
     slots = (np.arange(len(names)) + generator.uniform(0.1, 0.9, (count, len(names)))) / len(names)
     centres = np.array([_centres(sample, curve, slots) for curve in range(sample.curves)])
     slot = (sample.x[..., -1] - sample.x[..., 0]) / len(names)
@@ -45,7 +37,7 @@ def in_a_row(model: Model, sample: Sample, count: int, seed: int) -> Array:
             values, memory, 1 / part if option.role in RECIPROCAL_ROLES else part
         )
         found[..., model.nonlinear.index(step.name)], values[step.name] = value, value[..., None]
-    return np.clip(found, model.low[model.nonlinear_places], model.high[model.nonlinear_places])
+    return np.clip(found, *model.nonlinear_limits)
 
 
 def _centres(sample: Sample, curve: int, slots: Array) -> Array:

@@ -1,6 +1,7 @@
 """Variable projection: for each candidate, the best linear parameters and what they leave."""
 
 from dataclasses import dataclass
+from math import isfinite
 
 import numpy as np
 
@@ -36,20 +37,27 @@ def project(model: Model, sample: Sample, theta: Array, slopes: bool = False) ->
         values[name] = theta[..., place, None]
     memory = model.tape.memory()
     offset, *results = model.tape.run(values, memory)
-    gaps = sample.target if model.offset is ZERO else sample.weigh(sample.y - offset)
-
     done: list[tuple[Array, Array]] = []
-    overlaps, coefficients = [], []
-    for basis, column in zip(model.basis, results, strict=False):
+    overlaps: list[list[Array]] = []
+    coefficients = []
+    if model.has_level:
+        # Projecting out a constant is the same for every candidate, so the sample remembers it.
+        gaps = sample.centred
+        done, overlaps, coefficients = [(sample.unit, 1 / sample.weight)], [[]], [sample.mean]
+    else:
+        gaps = sample.target if model.offset is ZERO else sample.weigh(sample.y - offset)
+    for basis, column in zip(model.basis[len(done) :], results[len(done) :], strict=False):
         column = sample.weigh(column) if basis.has_x else column * sample.unit
-        size = left = np.vecdot(column, column)
+        size = np.vecdot(column, column)
         shares = []
         for earlier, scale in done:
             shares.append(np.vecdot(earlier, column) * scale)
             column = column - shares[-1][..., None] * earlier
         if done:
             left = np.vecdot(column, column)
-        scale = (left > _DEPENDENT * size) / (left + _TINY)
+            scale = (left > _DEPENDENT * size) / (left + _TINY)
+        else:
+            scale = 1 / (size + _TINY)
         coefficients.append(np.vecdot(column, gaps) * scale)
         gaps = gaps - coefficients[-1][..., None] * column
         done.append((column, scale))
@@ -67,7 +75,7 @@ def project(model: Model, sample: Sample, theta: Array, slopes: bool = False) ->
     jacobian = np.empty((*theta.shape, sample.rows))
     for place, slope in enumerate(model.tape.run(values, memory, 1)):
         jacobian[..., place, :] = sample.weigh(slope)
-    if not np.isfinite(jacobian.sum()):
+    if not isfinite(np.vdot(jacobian, jacobian)):
         # Zero times infinity, where the curve has stopped changing.
         jacobian[~np.isfinite(jacobian)] = 0
     for column, scale in done:

@@ -11,9 +11,10 @@ import numpy as np
 
 from ..formula.calculus import angles, derivative, divisors, linear_parameters
 from ..formula.tape import Array, Tape, evaluate, evaluate_with_slopes
-from ..formula.tree import ZERO, Node, substitute
-from .roles import Step, plan
+from ..formula.tree import ONE, ZERO, Node, substitute, walk
+from .roles import Role, Step, plan
 
+_SYMMETRIC = ("abs", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atan", "asinh", "erf", "erfc")
 Bounds = tuple[tuple[str, float, float], ...]
 
 
@@ -31,12 +32,17 @@ class Model:
 
         linear = linear_parameters(tree, [name for name in parameters if name not in limits])
         # Columns that no candidate changes go first, so that they are worked on only once.
-        self.linear = sorted(linear, key=lambda n: len(derivative(tree, n).names & {*parameters}))
+        self.linear = sorted(
+            linear, key=lambda n: len(derivative(tree, n).names & {"x", *parameters})
+        )
         self.nonlinear = [name for name in parameters if name not in linear]
         self.linear_places = np.array([parameters.index(name) for name in self.linear], int)
         self.nonlinear_places = np.array([parameters.index(name) for name in self.nonlinear], int)
+        self.nonlinear_limits = self.low[self.nonlinear_places], self.high[self.nonlinear_places]
         self.basis = [derivative(tree, name) for name in self.linear]
         self.offset = substitute(tree, dict.fromkeys(linear, ZERO))
+
+        self.has_level = self.offset is ZERO and self.basis[:1] == [ONE]
 
         moving = set(self.nonlinear)
         self.divisors = [part for part in divisors(tree) if part.names & moving]
@@ -61,6 +67,25 @@ class Model:
     @cached_property
     def plan(self) -> list[Step]:
         return plan(self.tree, self.offset, self.basis, self.nonlinear)
+
+    @cached_property
+    def places(self) -> list[str]:
+        """Parameters that say where along x a feature lies."""
+        return [step.name for step in self.plan if step.options[0].role is Role.INSIDE]
+
+    @cached_property
+    def mirrored(self) -> list[int]:
+        """Nonlinear parameters whose sign may not matter: those within a square or an odd or even
+        function."""
+        symmetric = (
+            part
+            for part in walk(self.tree)
+            if part.op in _SYMMETRIC
+            or (part.op == "pow" and part.args[1].op == "number")
+            or (part.op == "mul" and part.args[0].names & part.args[1].names)
+        )
+        names = frozenset().union(*(part.names for part in symmetric))
+        return [place for place, name in enumerate(self.nonlinear) if name in names]
 
     @cached_property
     def term_masks(self) -> Array:

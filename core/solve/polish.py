@@ -1,12 +1,13 @@
 """The last digits: Gauss-Newton steps in every parameter over every row, and the covariance."""
 
 from dataclasses import dataclass
+from math import isfinite
 
 import numpy as np
 
 from ..formula.tape import Array
 from .model import Model
-from .sample import EPSILON, SEARCH_ROWS, Sample
+from .sample import SEARCH_ROWS, Sample
 from .triangle import triangle
 
 DEPENDENT = 2e-14
@@ -14,6 +15,9 @@ DEPENDENT = 2e-14
 _DONE, _DONE_ON_MANY_ROWS = 1e-17, 1e-10
 """Stop when a step promises less than this share of the RSS. That step is still taken.
 With many rows the standard errors are far smaller, so the digits come to about the same."""
+_DONE_AT_ONCE = 3e-14
+"""The search stops far short of this. To be within it already, the steps must be shrinking so
+fast that one more reaches the last digits."""
 _RSS_NOISE = 1e-11
 """How much an RSS may seem to rise, relatively, by rounding alone."""
 _MOST_PASSES = 30
@@ -51,13 +55,17 @@ def linearised(factor: Array, frozen: Array | None = None) -> Linearised:
     slopes = factor[:, :-1, :-1] if frozen is None else factor[:, :-1, :-1] * ~frozen[:, None]
     # hypot does not overflow on a column such as exp(500).
     lengths = np.hypot.reduce(slopes, axis=1)
-    if not (np.isfinite(factor.sum()) and (lengths > 1e-300).all()):
+    is_plain = (
+        isfinite(np.vdot(factor, factor)) and np.count_nonzero(lengths > 1e-300) == lengths.size
+    )
+    if not is_plain:
         usable = np.isfinite(lengths) & (lengths > 1e-300)
         slopes, lengths = np.where(usable[:, None], slopes, 0), np.where(usable, lengths, 1e-300)
         factor, rss = np.nan_to_num(factor, posinf=0, neginf=0), np.fmin(rss, np.inf)
     left, singular, directions = np.linalg.svd(slopes / lengths[:, None])
     pull = (factor[:, None, :-1, -1] @ left)[:, 0] * (singular > DEPENDENT)
-    return Linearised(lengths, singular, directions * (lengths > 1e-300)[:, None], pull, rss)
+    directions = directions if is_plain else directions * (lengths > 1e-300)[:, None]
+    return Linearised(lengths, singular, directions, pull, rss)
 
 
 @dataclass(slots=True)
@@ -69,10 +77,11 @@ class Polished:
     full: Linearised
 
 
-def polish(model: Model, sample: Sample, params: Array) -> Polished:
+def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool = False) -> Polished:
+    """`is_close` marks the curves that the search has brought near a minimum with no doubts."""
     many = sample.rows > SEARCH_ROWS
     done = _DONE_ON_MANY_ROWS if many else _DONE
-    noise = sample.rounding * 1e-3 if many else EPSILON**2 * sample.energy
+    noise = sample.rounding * 1e-3 if many else sample.noise
     damping = np.zeros((sample.curves, 1))
     previous = np.full(sample.curves, np.inf)
     factor = triangle(model, sample, params)
@@ -80,9 +89,12 @@ def polish(model: Model, sample: Sample, params: Array) -> Polished:
     for passes in range(_MOST_PASSES + 1):
         local = linearised(factor, _pressing(model, params, factor))
         step, promised = local.step(damping)
-        small = ~(promised > done * local.rss + noise)
+        limit = done if passes or many else done + _DONE_AT_ONCE * is_close
+        small = ~(promised > limit * local.rss + noise)
         if many and not model.nonlinear:
             small |= promised < local.rss / 2
+        if np.count_nonzero(small) == sample.curves:
+            break
         # Once the RSS can no longer judge a step, go on only while the steps shrink.
         finished |= small | ((promised < _RSS_NOISE * local.rss) & (promised > 0.8 * previous))
         if finished.all() or passes == _MOST_PASSES:
@@ -107,9 +119,10 @@ def polish(model: Model, sample: Sample, params: Array) -> Polished:
         damping[refused] = np.maximum(damping[refused] * 1e3, _first_damping(local)[refused])
 
     # The last step is too small to need checking, unless it runs along a flat valley.
-    safe = small & (local.singular.min(axis=1, initial=1) > 1e-7 if model.nonlinear else True)
-    params = np.clip(params + np.where(safe[:, None], step, 0), model.low, model.high)
-    rss = np.maximum(local.rss - np.where(safe, promised, 0), 0)
+    safe = small & (local.singular[:, -1] > 1e-7) if model.nonlinear else small
+    params = np.where(safe[:, None], params + step, params)
+    params = np.clip(params, model.low, model.high) if model.bounds else params
+    rss = np.maximum(np.where(safe, local.rss - promised, local.rss), 0)
     return Polished(params, rss, local, linearised(factor) if model.bounds else local)
 
 

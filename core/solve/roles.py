@@ -52,7 +52,7 @@ class Option:
     def parameter(self, values: dict[str, Array], memory: list[Any], part: Array) -> Array:
         """For a drawn part of (curves, count). One that is a square can have only one sign."""
         found = self.tape.run(values | {DRAWN.name: part[..., None]}, memory, 1)[0][..., 0]
-        if (undefined := np.isnan(found)).any():
+        if np.count_nonzero(undefined := np.isnan(found)):
             flipped = self.tape.run(values | {DRAWN.name: -part[..., None]}, memory, 1)[0][..., 0]
             return np.where(undefined, flipped, found)
         return found

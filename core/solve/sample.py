@@ -53,7 +53,7 @@ class Sample:
 
     @cached_property
     def unit(self) -> Array:
-        return np.ones_like(self.y) if self.root is None else self.root
+        return np.ones(self.y.shape) if self.root is None else self.root
 
     @cached_property
     def counts(self) -> Array:
@@ -70,17 +70,32 @@ class Sample:
         return np.vecdot(self.target, self.target)[:, 0]
 
     @cached_property
+    def noise(self) -> Array:
+        """(curves,): a change in the RSS that rounding y alone could make."""
+        return EPSILON**2 * self.energy
+
+    @cached_property
+    def weight(self) -> Any:
+        """(curves, 1), or one number for all: the sum of the weights."""
+        return np.float64(self.rows) if self.root is None else np.vecdot(self.root, self.root)
+
+    @cached_property
+    def mean(self) -> Array:
+        """(curves, 1)"""
+        total = (
+            np.add.reduce(self.y, -1) if self.root is None else np.vecdot(self.target, self.root)
+        )
+        return total / self.weight
+
+    @cached_property
     def centred(self) -> Array:
         """Weighted gaps from the mean."""
-        if self.root is None:
-            return self.y - self.y.sum(-1, keepdims=True) / self.rows
-        mean = np.vecdot(self.target, self.root) / np.vecdot(self.root, self.root)
-        return self.target - mean[..., None] * self.root
+        return self.weigh(self.y - self.mean[..., None])
 
     @cached_property
     def variation(self) -> Array:
         """(curves,): the RSS of the mean."""
-        return np.einsum("cbr,cbr->c", self.centred, self.centred)
+        return np.vecdot(self.centred, self.centred)[:, 0]
 
     @cached_property
     def rounding(self) -> Array:

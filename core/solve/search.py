@@ -6,21 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..formula.tape import Array
-from .descend import Descent, descend
+from .descend import HOPE, RIVAL_SETTLED, Descent, descend
 from .draws import Draw, candidates
-from .features import in_a_row, is_row_of_features
-from .linear import complete, project
+from .features import in_a_row
+from .linear import Projection, complete, project
 from .model import Model
 from .sample import Sample
 from .waves import rejoin, split
 
 _SAME_MINIMUM = 1e-6
 """Two RSS values this close, relatively, are taken for one minimum."""
+_ROWS_TO_SHOW_A_PATTERN = 16
+_FAINT_HOPE = 0.5
+"""Follows only a rival that promises to overtake the leader by far."""
 _PATTERN_Z = 2.0
 """Neighbouring gaps that agree by this many standard errors suggest a better curve."""
 _CLEAR_SIGNAL = 30.0
 """Below this F ratio against the mean, a feature of the noise could rival the curve."""
-_ROUGHLY_SETTLED = 1e-5
+_ROUGHLY_SETTLED, _NEARLY_SETTLED = 1e-5, 1e-11
+_FEW_CELLS = 3000
+"""Up to this many candidates times rows, a step costs no more than its overhead."""
 _MOST_ROUNDS = 40
 _BATCH_CELLS = 2**16
 """Candidates times rows scored at once, so that the arrays stay in the processor's cache."""
@@ -43,16 +48,18 @@ def search(
     searched, waves = split(model)
     typical = np.zeros((sample.curves, len(model.parameters)))
     theta = np.empty((sample.curves, 1, 0))
-    doubtful = np.zeros(sample.curves, bool)
+    doubtful, found = np.zeros(sample.curves, bool), None
     if searched.nonlinear:
-        best, sizes, doubtful = _first_round(searched, sample, start or {})
-        if widen:
+        best, sizes, doubtful, found = _first_round(searched, sample, start or {})
+        if widen and np.count_nonzero(doubtful):
             _widen(searched, sample, best, sizes, doubtful)
+            found = None
         theta = _prefer_positive(searched, sample, best)
+        found = found if theta is best.theta else None
         typical[:, searched.nonlinear_places] = sizes[:, 0]
     for wave in waves:
         typical[:, model.parameters.index(wave.phase)] = 1
-    found = project(searched, sample, theta)
+    found = found or project(searched, sample, theta)
     params = rejoin(model, waves, sample, complete(searched, theta, found)[:, 0])
     return Found(params, found.merit[:, 0], typical, doubtful)
 
@@ -65,6 +72,8 @@ def _rough(model: Model, sample: Sample, rows: int) -> Sample:
 
 def _scored(model: Model, sample: Sample, theta: Array) -> Descent:
     """Score every candidate, a cache-sized slice at a time."""
+    if theta[..., 0].size * sample.rows <= _BATCH_CELLS:
+        return Descent(theta, project(model, sample, theta).merit)
     merit = np.empty(theta.shape[:2])
     count = max(1, _BATCH_CELLS // sample.rows)
     curves = max(1, count // theta.shape[1])
@@ -79,28 +88,42 @@ def _scored(model: Model, sample: Sample, theta: Array) -> Descent:
 
 def _first_round(
     model: Model, sample: Sample, start: Mapping[str, Array]
-) -> tuple[Descent, Array, Array]:
+) -> tuple[Descent, Array, Array, Projection]:
+    """The best candidate, the typical sizes, which curves are in doubt, and the projection."""
     unknowns = len(model.nonlinear)
-    count = 48 * min(unknowns, 6)
+    count = 48 * min(unknowns, 6) if unknowns > 1 else 32
     kept = None
     if start:
         kept = np.full((sample.curves, count, unknowns), np.nan)
         for place, name in enumerate(model.nonlinear):
             kept[..., place] = np.reshape(start.get(name, np.nan), (-1, 1))
-    elif is_row_of_features(model):
+    elif len(model.places) > 1:
         kept = in_a_row(model, sample, count, 0)
     drawn = candidates(model, sample, Draw(count, kept=kept))
     typical = _typical(candidates(model, sample, Draw(count)) if kept is not None else drawn)
-    rough = _rough(model, sample, max(64, 12 * unknowns))
+    rough = _rough(model, sample, 64 if unknowns < 3 else 16 * max(unknowns, 4))
     leaders = _scored(model, rough, drawn).best(1 + unknowns)
-    rivals = descend(model, rough, leaders.theta, typical, 12, _ROUGHLY_SETTLED)
-    best = descend(model, sample, rivals.best(1).theta, typical, 100)
-    least = rivals.merit.min(axis=1, keepdims=True)
-    confirmed = (rivals.merit <= least * (1 + 100 * _ROUGHLY_SETTLED)).sum(axis=1) > 1
-    doubtful = (
-        _suspect(model, sample, best, typical) | (unknowns > 2) | (~confirmed & (unknowns > 1))
-    )
-    return best, typical, doubtful & (best.merit[:, 0] > sample.rounding)
+    # With enough rows, a wrong minimum shows in the gaps, and rivals need not be followed.
+    needs_rivals = unknowns > 1 and sample.counts.min() < _ROWS_TO_SHOW_A_PATTERN
+    hope = HOPE if needs_rivals or unknowns > 2 else _FAINT_HOPE
+    if leaders.merit.size * sample.rows <= _FEW_CELLS:
+        rivals = descend(model, sample, leaders.theta, typical, 30, _NEARLY_SETTLED, hope)
+        theta = rivals.best(1).theta
+    else:
+        rivals = descend(model, rough, leaders.theta, typical, 12, _ROUGHLY_SETTLED, hope)
+        theta = descend(model, sample, rivals.best(1).theta, typical, 30, _NEARLY_SETTLED).theta
+    found = project(model, sample, theta, slopes=True)
+    best = Descent(theta, found.merit)
+    doubtful = _suspect(model, sample, theta, found, typical) | (unknowns > 2)
+    if needs_rivals:
+        least = rivals.merit.min(axis=1, keepdims=True)
+        doubtful |= (rivals.merit <= least * (1 + 4 * RIVAL_SETTLED)).sum(axis=1) < 2
+    if np.count_nonzero(doubtful):
+        some = np.flatnonzero(doubtful)
+        settled = descend(model, sample.take(some), theta[some], typical[some], 100)
+        best.theta[some], best.merit[some] = settled.theta, settled.merit
+        found = project(model, sample, theta)
+    return best, typical, doubtful & (best.merit[:, 0] > sample.rounding), found
 
 
 def _typical(drawn: Array) -> Array:
@@ -110,16 +133,16 @@ def _typical(drawn: Array) -> Array:
     return np.where((middle > 0) & (middle < np.inf), middle, 1.0)
 
 
-def _suspect(model: Model, sample: Sample, best: Descent, typical: Array) -> Array:
+def _suspect(
+    model: Model, sample: Sample, theta: Array, found: Projection, typical: Array
+) -> Array:
     """(curves,): patterned gaps, a faint signal, or a parameter that the fit no longer feels."""
-    found = project(model, sample, best.theta, slopes=True)
-    gaps, rss = found.gaps[:, 0], best.merit[:, 0]
-    agreement = np.vecdot(gaps[:, 1:], gaps[:, :-1]) / rss * np.sqrt(sample.counts)
-    free = np.maximum(sample.counts - len(model.parameters), 0)
-    signal = (sample.variation / rss - 1) * free / len(model.parameters)
-    felt = np.vecdot(found.slopes, found.slopes) * np.maximum(np.abs(best.theta), typical) ** 2
-    adrift = (felt[:, 0].min(axis=-1) * free < rss) | ~(np.abs(best.theta[:, 0]) < np.inf).all(-1)
-    return ~((agreement < _PATTERN_Z) & (signal > _CLEAR_SIGNAL)) | adrift
+    gaps, rss, count = found.gaps[:, 0], found.merit[:, 0], len(model.parameters)
+    free = sample.counts - count
+    is_random = np.vecdot(gaps[:, 1:], gaps[:, :-1]) * np.sqrt(sample.counts) < _PATTERN_Z * rss
+    is_clear = (sample.variation - rss) * free > _CLEAR_SIGNAL * count * rss
+    felt = np.vecdot(found.slopes, found.slopes) * np.maximum(np.abs(theta), typical) ** 2
+    return ~(is_random & is_clear & (np.minimum.reduce(felt[:, 0], -1) * free >= rss))
 
 
 def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful: Array) -> None:
@@ -138,7 +161,13 @@ def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful
         best.theta[curves], best.merit[curves] = after.theta, after.merit
         fruitless[curves] = np.where(gained & (unknowns > 1), 0, fruitless[curves] + 1)
         if unknowns > 2:
-            suspect = _suspect(model, own, after, typical[curves])
+            suspect = _suspect(
+                model,
+                own,
+                after.theta,
+                project(model, own, after.theta, slopes=True),
+                typical[curves],
+            )
             patience[curves] = np.where(suspect, min(unknowns, 8), 1 + unknowns // 5)
         patience[curves] = np.where(np.isfinite(after.merit[:, 0]), patience[curves], 4)
         patience[curves[after.merit[:, 0] <= own.rounding]] = 0
@@ -155,7 +184,7 @@ def _wide_round(model: Model, sample: Sample, best: Descent, typical: Array, see
     redrawn = np.repeat(masks, each, axis=0)
     gaps = np.nan_to_num(project(model, sample, best.theta).gaps, posinf=0, neginf=0)
     kept = np.where(redrawn, np.nan, best.theta)
-    if is_row_of_features(model):
+    if len(model.places) > 1:
         kept[:, :each] = in_a_row(model, sample, each, seed)
     drawn = candidates(model, sample, Draw(len(redrawn), seed, gaps, kept))
     rough = _rough(model, sample, 128)
@@ -173,7 +202,9 @@ def _wide_round(model: Model, sample: Sample, best: Descent, typical: Array, see
 def _prefer_positive(model: Model, sample: Sample, best: Descent) -> Array:
     """A width or a frequency fits as well with either sign; people expect it positive."""
     theta = best.theta
-    for place in np.flatnonzero((theta < 0).any(axis=(0, 1))):
+    for place in model.mirrored:
+        if not np.count_nonzero(theta[..., place] < 0):
+            continue
         flipped = theta.copy()
         flipped[..., place] = np.abs(theta[..., place])
         merit = project(model, sample, flipped).merit

@@ -46,7 +46,7 @@ def solve(model: Model, sample: Sample, start: Mapping[str, Array] | None = None
             found, fit = _on_many_rows(model, sample, start)
         else:
             found = search(model, sample, start, widen=not start)
-            fit = polish(model, sample, found.params)
+            fit = polish(model, sample, found.params, ~found.doubtful)
         return _solutions(model, sample, fit, found.typical)
 
 

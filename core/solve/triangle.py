@@ -1,5 +1,7 @@
 """Reduce all rows to a small triangle: the one factorisation behind steps and errors."""
 
+from functools import cache
+
 import numpy as np
 
 from ..formula.tape import Array
@@ -28,9 +30,17 @@ def triangle(model: Model, sample: Sample, params: Array) -> Array:
 
 def upper(matrices: Array) -> Array:
     """Square R factors, even of matrices with too few rows."""
-    factor = np.linalg.qr(matrices, mode="r")
-    missing = factor.shape[-1] - factor.shape[-2]
-    return np.pad(factor, ((0, 0), (0, missing), (0, 0))) if missing else factor
+    rows, count = matrices.shape[1:]
+    if rows < count:
+        matrices = np.pad(matrices, ((0, 0), (0, count - rows), (0, 0)))
+    # The raw form, masked here, takes half the time of mode="r" on a small matrix.
+    reflectors = np.linalg.qr(matrices, mode="raw")[0].swapaxes(1, 2)[:, :count]
+    return np.where(_above_diagonal(count), reflectors, 0.0)
+
+
+@cache
+def _above_diagonal(count: int) -> Array:
+    return np.triu(np.ones((count, count), bool))
 
 
 def _columns(model: Model, sample: Sample, params: Array) -> Array:
