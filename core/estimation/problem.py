@@ -23,6 +23,8 @@ from ..spec import FitSpec
 from .coordinates import MIDDLE, REACH, START, Coordinates, coordinates, turns
 
 HELD = symbol("@held")
+_CANCELLING = 1e7
+"""Values that have run this far apart may give the curve only in the form that was solved."""
 
 
 class Mapped:
@@ -105,7 +107,9 @@ class Problem:
         chosen = list(solutions)
         for curve in np.flatnonzero(values[:, -1] > 0):
             own, turn = solutions[curve], slopes[curve, :-1]
-            ending = own.ending
+            ending, sizes = own.ending, np.abs(own.params[self.model.linear_places])
+            if not own.is_sound and len(sizes) and sizes.max() > _CANCELLING * sizes.min():
+                continue
             if ending.directions is not None:
                 ending = replace(ending, directions=ending.directions @ turn.T)
             typical = np.abs(turn) @ own.typical

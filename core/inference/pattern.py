@@ -65,7 +65,7 @@ def pattern(estimate: Estimate) -> Pattern:
     )
 
     unit = 2 * (x - x[0]) / ((x[-1] - x[0]) or 1) - 1
-    powers = np.polynomial.legendre.legvander(unit, len(own) + 1).T
+    powers = np.cos(np.outer(np.arange(len(own) + 2), np.arccos(unit.clip(-1, 1))))  # Chebyshev's
     ranks = np.pi * (np.arange(len(x)) + 0.5) / len(x)
     count = min(_MOST_WAVES, estimate.df // 3)
     cosines = np.cos(np.outer(np.arange(1, len(own) + count + 1), ranks))
@@ -116,19 +116,13 @@ def _by_x(ordered: Sample, gaps: Array) -> tuple[Array, Array, Array]:
 
 
 def _orthonormal(rows: Array, known: Array, least: float, most: int | None = None) -> Array:
-    """The first rows that add a direction to those known, made orthonormal to them."""
-    basis = known
-    for row in rows:
-        size = np.abs(row).max()
-        left = row = row / (size or 1)
-        for _ in range(2):
-            left = left - (basis @ left) @ basis
-        length = np.sqrt(left @ left)
-        if length > least * np.sqrt(row @ row):
-            basis = np.vstack([basis, left / length])
-        if len(basis) - len(known) == most:
-            break
-    return basis[len(known) :]
+    """An orthonormal basis for the first rows that add a direction to those known."""
+    rows = rows / np.maximum(np.hypot.reduce(rows, axis=1, keepdims=True), 1e-300)
+    for _ in range(2):
+        rows = rows - rows @ known.T @ known
+    rows = rows[np.vecdot(rows, rows) > least**2][:most]
+    singular, directions = np.linalg.svd(rows, full_matrices=False)[1:]
+    return directions[singular > least]
 
 
 def _lobes(shape: Array) -> tuple[int, ...]:

@@ -15,6 +15,8 @@ SETTLED = 1e-14
 """A step that promises less than this share of the RSS is lost in its rounding."""
 RIVAL_SETTLED = 3e-4
 """A candidate that does not lead is followed only this far."""
+_STALL_STEPS, _STALLED = 10, 1e-7
+"""So many steps that gain less than this share are a crawl towards a limit, or the polish's job."""
 _FREE_STEP = 1e-4
 _FIRST_DAMPING, _LEAST_DAMPING = 1e-3, 1e-15
 _DAMPING_FACTORS = np.array([10, 2, 0.1])
@@ -63,6 +65,7 @@ def descend(
     curves, noise = np.arange(sample.curves), sample.noise[:, None]
     damping = np.full(theta.shape[:2], _FIRST_DAMPING)
     merit, normal, pull, scale = _linearise(model, sample, theta)
+    earlier = merit
     for taken in range(steps):
         direction = _solved(normal, damping, pull)
         promised, step = np.vecdot(direction, pull), direction * scale
@@ -71,12 +74,15 @@ def descend(
             behind = merit - np.minimum.reduce(merit, 1, keepdims=True)
             has_hope = behind <= hope * promised
             working &= (behind == 0) | (has_hope & (promised > RIVAL_SETTLED * merit))
+        if taken and taken % _STALL_STEPS == 0:
+            working &= earlier - merit > _STALLED * merit
+            earlier = merit
         if not np.count_nonzero(working):
             if not model.bounds:
-                # A step this small needs no checking, and saves the polish a pass.
-                theta = theta + step * (np.abs(step) < _FREE_STEP * np.abs(theta)).all(
-                    -1, keepdims=True
-                )
+                # A last small step, with nothing in its way, needs no check and spares the polish a pass.
+                is_free = (promised <= settled * merit) & (damping < _FIRST_DAMPING)
+                is_free &= np.logical_and.reduce(np.abs(step) < _FREE_STEP * np.abs(theta), -1)
+                theta = theta + step * is_free[..., None]
             break
         reach = np.abs(step) / np.maximum(np.abs(theta), typical)
         if np.count_nonzero(reach > _LONGEST_STEP):
@@ -91,7 +97,7 @@ def descend(
             curves, theta, trial, typical, noise, damping, promised, merit, normal, pull = (
                 array[keep] for array in state
             )
-            scale = scale[keep]
+            scale, earlier = scale[keep], earlier[keep]
 
         tried = _linearise(model, sample, trial)
         gain = merit - tried[0]

@@ -9,15 +9,12 @@ from ..formula.tape import Array
 from .draws import Draw, candidates
 from .linear import complete, project
 from .model import Model
-from .polish import DEPENDENT, Polished, linearised
+from .polish import DEPENDENT, SHAKY, STATIONARY, Polished, linearised
 from .sample import Sample
 from .triangle import triangle
 
-_STATIONARY = 1e-8
-"""At a true minimum the gaps stand at right angles to every slope (Bates and Watts's relative
-offset). In a fit that runs off they never do, however flat the RSS has become."""
-_SHAKY, _DEGENERATE = 1e-3, 1e-11
-"""Singular values below which a fit may be running off, and has certainly lost a direction."""
+_DEGENERATE = 1e-11
+"""Below this singular value a fit has certainly lost a direction."""
 _UNFELT = 1e-9
 """A parameter is lost when doubling it moves the curve by less than this share of y."""
 _INVOLVED = 1e-3
@@ -47,7 +44,7 @@ def endings(model: Model, sample: Sample, fit: Polished, typical: Array) -> list
     sizes = np.maximum(np.abs(fit.params), typical)
     felt = fit.full.lengths * sizes / np.sqrt(sample.rounding / 1e-22)[:, None]
     felt[:, model.linear_places] = np.inf
-    if min(local.singular.min(), felt.min()) > _SHAKY:
+    if min(local.singular.min(), felt.min()) > SHAKY:
         return [SOUND] * sample.curves
     on_bound = (fit.params <= model.low) | (fit.params >= model.high)
     weakest = np.take_along_axis(
@@ -58,8 +55,8 @@ def endings(model: Model, sample: Sample, fit: Polished, typical: Array) -> list
 
     step, promised = local.step()
     exact = fit.rss <= sample.rounding
-    restless = (promised > _STATIONARY * fit.rss + sample.rounding) & (np.abs(step) > sizes).any(1)
-    running = restless & ((weakest < _SHAKY) | (felt < _SHAKY).any(axis=1))
+    restless = (promised > STATIONARY * fit.rss + sample.rounding) & (np.abs(step) > sizes).any(1)
+    running = restless & ((weakest < SHAKY) | (felt < SHAKY).any(axis=1))
     lost = weakest < (
         np.where(exact, _DEGENERATE, 10 * DEPENDENT) if model.nonlinear else DEPENDENT
     )
@@ -68,9 +65,9 @@ def endings(model: Model, sample: Sample, fit: Polished, typical: Array) -> list
         count = max(1, np.count_nonzero(fit.full.singular[curve] < _DEGENERATE))
         shares = fit.full.directions[curve, -count:]
         directions = np.where(np.abs(shares) > _INVOLVED, shares, 0) / fit.full.lengths[curve]
-        if fit.full.singular[curve, -1] > _SHAKY:
+        if fit.full.singular[curve, -1] > SHAKY:
             directions = directions[:0]
-        directions = np.vstack([directions, np.diag(sizes[curve])[felt[curve] < _SHAKY]])
+        directions = np.vstack([directions, np.diag(sizes[curve])[felt[curve] < SHAKY]])
         own = sample.take(np.array([curve])) if sample.curves > 1 else sample
         tied = _always_dependent(model, own) or (
             exact[curve] and _idle_term(model, own, fit, curve)

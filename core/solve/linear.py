@@ -14,6 +14,9 @@ POLE_HANDICAP = 10.0
 """A curve with a pole among the data wins only if its RSS is this many times smaller."""
 _DEPENDENT = 1e-18
 """A column with no more than this share of its squared length left would only fit rounding."""
+_CANCELLED = 1e-16
+"""A difference this small beside its terms, in squares, has lost half its digits. Going on, the
+search would fit y with rounding errors."""
 _TINY = float(np.finfo(float).tiny)
 _NYQUIST_SLACK = 1 + 1e-9
 
@@ -23,7 +26,7 @@ class Projection:
     """Leading axes are (curves, candidates)."""
 
     merit: Array
-    """The RSS, handicapped for a pole; infinite for an alias or an undefined curve."""
+    """The RSS, handicapped for a pole; infinite for an alias, or a curve undefined or all rounding."""
     gaps: Array
     coefficients: list[Array]
     slopes: Array
@@ -84,12 +87,17 @@ def project(model: Model, sample: Sample, theta: Array, slopes: bool = False) ->
     return Projection(merit, gaps, coefficients, jacobian)
 
 
-def _merit(model: Model, sample: Sample, rss: Array, checks: list[Array]) -> Array:
-    for divisor in checks[: len(model.divisors)]:
-        negative = np.signbit(divisor)
+def _merit(model: Model, sample: Sample, rss: Array, results: list[Array]) -> Array:
+    checks = iter(results)
+    for _ in model.divisors:
+        negative = np.signbit(next(checks))
         rss = np.where((negative != negative[..., :1]).any(-1), rss * POLE_HANDICAP, rss)
-    for frequency in checks[len(model.divisors) :]:
-        rss = np.where(np.abs(frequency[..., 0]) > sample.nyquist * _NYQUIST_SLACK, np.inf, rss)
+    for _ in model.frequencies:
+        rss = np.where(np.abs(next(checks)[..., 0]) > sample.nyquist * _NYQUIST_SLACK, np.inf, rss)
+    for difference in checks:
+        term = next(checks)
+        size = np.vecdot(term, term) if np.ndim(term) else term * term * sample.rows
+        rss = np.where(np.vecdot(difference, difference) < _CANCELLED * size, np.inf, rss)
     return np.fmin(rss, np.inf)
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ..formula.calculus import angles, derivative, divisors, linear_parameters
+from ..formula.calculus import angles, derivative, divisors, linear_parameters, never_negative
 from ..formula.tape import Array, Tape, evaluate, evaluate_with_slopes
-from ..formula.tree import ONE, ZERO, Node, substitute, walk
+from ..formula.tree import ONE, ZERO, Node, factors, substitute, terms, walk
 from .roles import Role, Step, plan
 
 _SYMMETRIC = ("abs", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atan", "asinh", "erf", "erfc")
@@ -46,6 +47,17 @@ class Model:
 
         moving = set(self.nonlinear)
         self.divisors = [part for part in divisors(tree) if part.names & moving]
+        self.differences = [
+            (factor, min(terms(factor), key=lambda term: term.has_x))
+            for part in self.basis
+            for factor, power in factors(part)
+            if power > 0
+            and factor.op in ("add", "sub")
+            and factor.has_x
+            and factor.names & moving
+            and not never_negative(factor)
+        ]
+        """Sums in a linear parameter's column that could cancel, each with one of its terms."""
         self.rates = [derivative(angle, "x") for angle in angles(tree)]
         # A frequency that the user has bounded may lie above Nyquist's.
         self.frequencies = [
@@ -60,7 +72,13 @@ class Model:
     def tape(self) -> Tape:
         """First what the nonlinear parameters settle, then the slopes in them."""
         return Tape(
-            [self.offset, *self.basis, *self.divisors, *self.frequencies],
+            [
+                self.offset,
+                *self.basis,
+                *self.divisors,
+                *self.frequencies,
+                *chain(*self.differences),
+            ],
             [derivative(self.tree, name) for name in self.nonlinear],
         )
 

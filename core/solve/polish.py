@@ -21,6 +21,13 @@ fast that one more reaches the last digits."""
 _RSS_NOISE = 1e-11
 """How much an RSS may seem to rise, relatively, by rounding alone."""
 _MOST_PASSES = 30
+STATIONARY = 1e-8
+"""At a true minimum the gaps stand at right angles to every slope (Bates and Watts's relative
+offset). In a fit that runs off they never do, however flat the RSS has become."""
+SHAKY = 1e-3
+"""Below this singular value a fit may be running off."""
+_PATIENCE, _PATIENCE_ON_MANY_ROWS = 3, 2
+"""A shaky fit that has not come three times nearer to a minimum in this many passes has none."""
 
 
 @dataclass(slots=True)
@@ -75,6 +82,7 @@ class Polished:
     free: Linearised
     """With parameters that press on a bound frozen."""
     full: Linearised
+    is_settled: Array
 
 
 def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool = False) -> Polished:
@@ -86,6 +94,7 @@ def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool =
     previous = np.full(sample.curves, np.inf)
     factor = triangle(model, sample, params)
     finished = np.zeros(sample.curves, bool)
+    offsets, patience = [], _PATIENCE_ON_MANY_ROWS if many else _PATIENCE
     for passes in range(_MOST_PASSES + 1):
         local = linearised(factor, _pressing(model, params, factor))
         step, promised = local.step(damping)
@@ -97,6 +106,10 @@ def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool =
             break
         # Once the RSS can no longer judge a step, go on only while the steps shrink.
         finished |= small | ((promised < _RSS_NOISE * local.rss) & (promised > 0.8 * previous))
+        offsets.append(np.vecdot(local.pull, local.pull))
+        if passes >= patience:
+            stuck = offsets[-1] > np.maximum(offsets[-1 - patience] / 3, STATIONARY * local.rss)
+            finished |= stuck & (local.singular[:, -1] < SHAKY)
         if finished.all() or passes == _MOST_PASSES:
             break
         some = np.flatnonzero(~finished)
@@ -118,12 +131,14 @@ def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool =
         damping[taken] /= 10
         damping[refused] = np.maximum(damping[refused] * 1e3, _first_damping(local)[refused])
 
-    # The last step is too small to need checking, unless it runs along a flat valley.
-    safe = small & (local.singular[:, -1] > 1e-7) if model.nonlinear else small
+    # The last step is too small to need checking, unless a flat valley or a wall is near.
+    safe = (
+        small & (local.singular[:, -1] > 1e-7) & (damping[:, 0] == 0) if model.nonlinear else small
+    )
     params = np.where(safe[:, None], params + step, params)
     params = np.clip(params, model.low, model.high) if model.bounds else params
     rss = np.maximum(np.where(safe, local.rss - promised, local.rss), 0)
-    return Polished(params, rss, local, linearised(factor) if model.bounds else local)
+    return Polished(params, rss, local, linearised(factor) if model.bounds else local, small)
 
 
 def _first_damping(local: Linearised) -> Array:

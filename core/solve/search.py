@@ -19,8 +19,12 @@ _SAME_MINIMUM = 1e-6
 _ROWS_TO_SHOW_A_PATTERN = 16
 _FAINT_HOPE = 0.5
 """Follows only a rival that promises to overtake the leader by far."""
-_PATTERN_Z = 2.0
+_SAME_BASIN = 1e-2
+"""With two unknowns, a smaller gain is most likely a step further along the same valley."""
+_PATTERN_Z = 2.4
 """Neighbouring gaps that agree by this many standard errors suggest a better curve."""
+_WILD, _WILD_SHARE = 6.0, 0.15
+"""A gap is wild when its square exceeds this many variances plus this share of the RSS."""
 _CLEAR_SIGNAL = 30.0
 """Below this F ratio against the mean, a feature of the noise could rival the curve."""
 _ROUGHLY_SETTLED, _NEARLY_SETTLED = 1e-5, 1e-11
@@ -51,8 +55,13 @@ def search(
     doubtful, found = np.zeros(sample.curves, bool), None
     if searched.nonlinear:
         best, sizes, doubtful, found = _first_round(searched, sample, start or {})
-        if widen and np.count_nonzero(doubtful):
-            _widen(searched, sample, best, sizes, doubtful)
+        if np.count_nonzero(doubtful):
+            _settle(
+                searched, sample, best, sizes, doubtful & (not widen or len(searched.nonlinear) > 2)
+            )
+            if widen:
+                _widen(searched, sample, best, sizes, doubtful)
+                _settle(searched, sample, best, sizes, doubtful)
             found = None
         theta = _prefer_positive(searched, sample, best)
         found = found if theta is best.theta else None
@@ -107,22 +116,17 @@ def _first_round(
     needs_rivals = unknowns > 1 and sample.counts.min() < _ROWS_TO_SHOW_A_PATTERN
     hope = HOPE if needs_rivals or unknowns > 2 else _FAINT_HOPE
     if leaders.merit.size * sample.rows <= _FEW_CELLS:
-        rivals = descend(model, sample, leaders.theta, typical, 30, _NEARLY_SETTLED, hope)
+        rivals = descend(model, sample, leaders.theta, typical, 15, _NEARLY_SETTLED, hope)
         theta = rivals.best(1).theta
     else:
         rivals = descend(model, rough, leaders.theta, typical, 12, _ROUGHLY_SETTLED, hope)
-        theta = descend(model, sample, rivals.best(1).theta, typical, 30, _NEARLY_SETTLED).theta
+        theta = descend(model, sample, rivals.best(1).theta, typical, 15, _NEARLY_SETTLED).theta
     found = project(model, sample, theta, slopes=True)
-    best = Descent(theta, found.merit)
+    best = Descent(theta, found.merit.copy())
     doubtful = _suspect(model, sample, theta, found, typical) | (unknowns > 2)
     if needs_rivals:
         least = rivals.merit.min(axis=1, keepdims=True)
         doubtful |= (rivals.merit <= least * (1 + 4 * RIVAL_SETTLED)).sum(axis=1) < 2
-    if np.count_nonzero(doubtful):
-        some = np.flatnonzero(doubtful)
-        settled = descend(model, sample.take(some), theta[some], typical[some], 100)
-        best.theta[some], best.merit[some] = settled.theta, settled.merit
-        found = project(model, sample, theta)
     return best, typical, doubtful & (best.merit[:, 0] > sample.rounding), found
 
 
@@ -139,10 +143,22 @@ def _suspect(
     """(curves,): patterned gaps, a faint signal, or a parameter that the fit no longer feels."""
     gaps, rss, count = found.gaps[:, 0], found.merit[:, 0], len(model.parameters)
     free = sample.counts - count
-    is_random = np.vecdot(gaps[:, 1:], gaps[:, :-1]) * np.sqrt(sample.counts) < _PATTERN_Z * rss
+    # One wild gap hides any pattern in the others, and may itself mark a wrong curve.
+    wildest = np.maximum.reduce(gaps * gaps, -1)
+    agreement = np.vecdot(gaps[:, 1:], gaps[:, :-1]) * np.sqrt(sample.counts)
+    is_random = (agreement < _PATTERN_Z * (rss - wildest)) & (
+        wildest * free < rss * (_WILD + _WILD_SHARE * free)
+    )
     is_clear = (sample.variation - rss) * free > _CLEAR_SIGNAL * count * rss
     felt = np.vecdot(found.slopes, found.slopes) * np.maximum(np.abs(theta), typical) ** 2
     return ~(is_random & is_clear & (np.minimum.reduce(felt[:, 0], -1) * free >= rss))
+
+
+def _settle(model: Model, sample: Sample, best: Descent, typical: Array, chosen: Array) -> None:
+    if len(some := np.flatnonzero(chosen)):
+        own = sample if len(some) == sample.curves else sample.take(some)
+        settled = descend(model, own, best.theta[some], typical[some], 100)
+        best.theta[some], best.merit[some] = settled.theta, settled.merit
 
 
 def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful: Array) -> None:
@@ -157,7 +173,9 @@ def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful
         own = sample if len(curves) == sample.curves else sample.take(curves)
         before = Descent(best.theta[curves], best.merit[curves])
         after = _wide_round(model, own, before, typical[curves], seed)
-        gained = (after.merit < before.merit * (1 - _SAME_MINIMUM))[:, 0]
+        gained = (
+            after.merit < before.merit * (1 - (_SAME_MINIMUM if unknowns > 2 else _SAME_BASIN))
+        )[:, 0]
         best.theta[curves], best.merit[curves] = after.theta, after.merit
         fruitless[curves] = np.where(gained & (unknowns > 1), 0, fruitless[curves] + 1)
         if unknowns > 2:
@@ -196,7 +214,9 @@ def _wide_round(model: Model, sample: Sample, best: Descent, typical: Array, see
     rivals = descend(model, sample, rivals.best(4).theta, typical, 20, _ROUGHLY_SETTLED).best(1)
     if not (rivals.merit < best.merit * (1 + 100 * _ROUGHLY_SETTLED)).any():
         return best
-    return best.beside(descend(model, sample, rivals.theta, typical, 100)).best(1)
+    if unknowns > 2:
+        rivals = descend(model, sample, rivals.theta, typical, 100)
+    return best.beside(rivals).best(1)
 
 
 def _prefer_positive(model: Model, sample: Sample, best: Descent) -> Array:

@@ -97,7 +97,8 @@ def _on_many_rows(
     if start or not found.doubtful[0]:
         fit = polish(model, sample, found.params)
         expected = found.merit[0] * sample.rows / SEARCH_ROWS * _SUBSAMPLE_SLACK
-        if start or not model.nonlinear or fit.rss[0] <= expected + sample.rounding[0]:
+        is_as_expected = fit.is_settled[0] and fit.rss[0] <= expected + sample.rounding[0]
+        if start or not model.nonlinear or is_as_expected:
             return found, fit
     means = _with_ends(sample.summary)
     rivals = [search(model, means)]
