@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -55,13 +57,34 @@ class Dataset:
         return _labels(self.rows, places)
 
     def part(self, places: Array) -> Dataset:
-        x, y = self.x[places], self.y[places]
-        weights = None if self.weights is None else self.weights[places]
-        low, high = float(x.min()), float(x.max())
-        x_axis = Axis(self.x_axis.name, self.x_axis.origin, self.x_axis.unit, high - low)
-        y_axis = Axis(self.y_axis.name, spread=float(y.max() - y.min()))
-        rows = self.labels(places)
-        return Dataset(x, y, x_axis, y_axis, rows, (low, high), weights, self.known_errors)
+        return self.parts([places])[0]
+
+    def parts(self, places: Sequence[Array]) -> list[Dataset]:
+        """All at once, since there may be thousands."""
+        every, ends = np.concatenate(places), np.cumsum([len(own) for own in places]).tolist()
+        starts, x, y, rows = [0, *ends[:-1]], self.x[every], self.y[every], self.labels(every)
+        weights = None if self.weights is None else self.weights[every]
+        lows, highs = (
+            np.minimum.reduceat(x, starts).tolist(),
+            np.maximum.reduceat(x, starts).tolist(),
+        )
+        spreads = (np.maximum.reduceat(y, starts) - np.minimum.reduceat(y, starts)).tolist()
+        x_axis = cache(partial(Axis, self.x_axis.name, self.x_axis.origin, self.x_axis.unit))
+        return [
+            Dataset(
+                x[own],
+                y[own],
+                x_axis(high - low),
+                Axis(self.y_axis.name, spread=spread),
+                rows[own],
+                (low, high),
+                None if weights is None else weights[own],
+                self.known_errors,
+            )
+            for own, low, high, spread in zip(
+                map(slice, starts, ends), lows, highs, spreads, strict=True
+            )
+        ]
 
     def restated(self, origin: float, unit: float) -> Dataset:
         if (origin, unit) not in self.memo:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -44,6 +44,8 @@ class Estimate:
     """The free parameters as reported."""
     slopes: Array
     """(reported, solver's): how the one set moves with the other."""
+    unit_errors: Array
+    """The standard errors, were the error variance 1."""
     scheme_weights: Array | None = None
     robust_weights: Array | None = None
     known_scatter: Scatter | None = None
@@ -101,7 +103,8 @@ class Estimate:
         return Scatter(self.solution.rss / self.df if self.df > 0 else np.nan, self.df)
 
     def with_scatter(self, scatter: Scatter) -> Estimate:
-        return replace(self, known_scatter=scatter)
+        known = self.data, self.problem, self.solution, self.given, self.values, self.slopes
+        return Estimate(*known, self.unit_errors, self.scheme_weights, self.robust_weights, scatter)
 
     @cached_property
     def error_factor(self) -> Array:
@@ -121,12 +124,10 @@ class Estimate:
     @cached_property
     def errors(self) -> Array:
         """Standard errors of the free parameters as reported."""
-        if self.solution.ending.kind is Kind.NO_BEST_FIT:
-            return np.full(len(self.values), np.nan)
-        with np.errstate(all="ignore"):
-            lengths = np.hypot.reduce(self.slopes @ self.solution.factor, axis=1, initial=0)
-        errors = lengths * self.scatter.variance**0.5
-        return errors if self.is_sound else np.where(self.lost, np.nan, errors)
+        errors = self.unit_errors * self.scatter.variance**0.5
+        if self.is_sound:
+            return errors
+        return np.where(self.lost | (self.solution.ending.kind is Kind.NO_BEST_FIT), np.nan, errors)
 
     def quantile(self, level: float) -> float:
         if not 0 < level < 1:
@@ -167,10 +168,10 @@ class Estimate:
         return gaps if self.weights is None else gaps * np.sqrt(self.weights)
 
 
-def report(
+def _reported(
     problem: Problem, sample: Sample, solutions: Sequence[Solution]
-) -> tuple[Array, Array, list[dict[str, float]]]:
-    """Reported values, their slopes and the given values, for a batch of curves."""
+) -> tuple[list[dict[str, float]], Array, Array, Array]:
+    """For a batch of curves: the given values, the reported ones, their slopes and unit errors."""
     params = np.array([own.params for own in solutions])
     phases = problem.coordinates.phases
     given, givens = dict(sample.given), [dict(sample.given)]
@@ -185,17 +186,19 @@ def report(
             values[:, place] += wound
             givens = [{**own, turns(name): w} for own, w in zip(givens, wound, strict=True)]
         # The level line through an arch has slope 0, not 1e-17.
-        factors = np.array([own.factor if own.is_sound else 0 * own.factor for own in solutions])
-        noise = np.add.reduce(np.abs(slopes @ factors), -1) * (4 * sample.noise[:, None]) ** 0.5
+        errors = np.hypot.reduce(
+            slopes @ np.array([own.factor for own in solutions]), -1, initial=0
+        )
+        noise = 4 * errors * np.sqrt(sample.noise)[:, None]
         if np.count_nonzero(vanishes := np.abs(values) < noise):
-            values[vanishes & (noise < np.inf) & problem.may_vanish] = 0.0
-    return values, slopes, givens
+            is_sound = np.array([own.is_sound for own in solutions])[:, None]
+            values[vanishes & is_sound & (noise < np.inf) & problem.may_vanish] = 0.0
+    return givens, values, slopes, np.where(errors < np.inf, errors, np.nan)
 
 
 def estimates(
     problem: Problem, datasets: Sequence[Dataset], sample: Sample, solutions: list[Solution]
 ) -> list[Estimate]:
     solutions = problem.canonical(solutions)
-    values, slopes, givens = report(problem, sample, solutions)
-    parts = zip(datasets, solutions, givens, values, slopes, strict=True)
+    parts = zip(datasets, solutions, *_reported(problem, sample, solutions), strict=True)
     return [Estimate(data, problem, *rest) for data, *rest in parts]

@@ -47,7 +47,7 @@ def estimate_groups(
     whole: Dataset, places: Sequence[Array], spec: FitSpec, progress: Progress = ignore_progress
 ) -> GroupEstimates:
     def fitted_on(data: Dataset) -> GroupEstimates:
-        parts = [data.part(own) for own in places]
+        parts = data.parts(places)
         if spec.shared:
             return GroupEstimates(data, places, spec, jointly(data, parts, spec, progress))
         return GroupEstimates(data, places, spec, separately(parts, spec, progress))
@@ -90,7 +90,7 @@ def _pooled(found: GroupEstimates) -> GroupEstimates:
 
 def _bartlett(fitted: Sequence[Estimate]) -> float:
     """Bartlett's test from the variances and their degrees of freedom; SciPy's wants raw data."""
-    pairs = [(own.solution.rss, own.df) for own in fitted if own.df > 0 and own.solution.rss > 0]
+    pairs = [pair for own in fitted if min(pair := (own.solution.rss, own.df)) > 0]
     if len(pairs) < 2:
         return 1.0
     rss, df = np.array(pairs).T

@@ -104,17 +104,18 @@ class Problem:
         if self._mirror is None:
             return solutions
         values, slopes = self._mirror(np.array([own.params for own in solutions]), {})
-        chosen = list(solutions)
-        for curve in np.flatnonzero(values[:, -1] > 0):
-            own, turn = solutions[curve], slopes[curve, :-1]
-            ending, sizes = own.ending, np.abs(own.params[self.model.linear_places])
-            if not own.is_sound and len(sizes) and sizes.max() > _CANCELLING * sizes.min():
-                continue
+        chosen, some = list(solutions), np.flatnonzero(values[:, -1] > 0)
+        for curve, params, turn in zip(
+            some.tolist(), values[some, :-1], slopes[some, :-1], strict=True
+        ):
+            own, ending = solutions[curve], solutions[curve].ending
             if ending.directions is not None:
+                sizes = np.abs(own.params[self.model.linear_places])
+                if len(sizes) and sizes.max() > _CANCELLING * sizes.min():
+                    continue
                 ending = replace(ending, directions=ending.directions @ turn.T)
-            typical = np.abs(turn) @ own.typical
             chosen[curve] = Solution(
-                values[curve, :-1], own.rss, turn @ own.factor, typical, ending
+                params, own.rss, turn.dot(own.factor), np.abs(turn).dot(own.typical), ending
             )
         return chosen
 
@@ -127,8 +128,9 @@ def problem_of(spec: FitSpec) -> Problem:
     return Problem(spec, tree, rewritten, model_of(rewritten.target, spec.free, spec.bounds))
 
 
-def anchors(low: float, high: float) -> dict[str, float]:
-    """Round numbers, so that a shifted equation reads well."""
+@lru_cache(maxsize=1)
+def anchors(low: float, high: float) -> Mapping[str, float]:
+    """Round numbers, so that a shifted equation reads well. Groups mostly have the same ones."""
     digits = -math.floor(math.log10(high - low)) if high > low else 0
     return {
         START.name: round(min(max(0.0, low), high), digits + 3),

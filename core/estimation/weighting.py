@@ -135,4 +135,7 @@ def _with_robust_errors(found: Estimate) -> Estimate:
         plain = linearised(triangle(found.problem.model, found.sample, found.solution.params[None]))
         solution = replace(found.solution, factor=plain.factor()[0], rss=float(gaps @ gaps))
     scatter = Scatter(float(variance), found.df)
-    return replace(found, solution=solution, robust_weights=weights, known_scatter=scatter)
+    errors = np.hypot.reduce(found.slopes @ solution.factor, axis=1, initial=0)
+    return replace(
+        found, solution=solution, unit_errors=errors, robust_weights=weights, known_scatter=scatter
+    )

@@ -120,7 +120,7 @@ def evaluate_with_slopes(value: Node, slopes: tuple[Node, ...], values: Values) 
         stacked = np.empty((len(results), *shape))
         for row, result in enumerate(results):
             stacked[row] = result
-        if not isfinite(np.vdot(stacked, stacked)) and not np.isfinite(stacked).all():
+        if not isfinite(np.add.reduce(stacked, None)):
             lost = ~np.isfinite(stacked).all(axis=0)
             picked = {name: np.broadcast_to(values[name], shape)[lost] for name in value.names}
             for row, result in enumerate(tape.run_at_limits(picked)):

@@ -1,12 +1,14 @@
 """Checks of what least squares assumes, apart from the pattern test. Nothing is removed."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from scipy import special
 
 from ..estimation.estimate import Estimate
 from ..formula.tape import Array
+from ..solve.triangle import CHUNK_ROWS
 
 CHECK_LEVEL = 0.01
 """Stricter than the usual 5 %, because six checks run on every fit."""
@@ -87,12 +89,16 @@ def diagnostics(estimate: Estimate) -> Diagnostics:
 
 def _basis(estimate: Estimate) -> Array:
     """(parameters, rows): orthonormal rows that span the weighted Jacobian."""
-    model, solution = estimate.problem.model, estimate.solution
-    slopes = model.slopes_and_curve(estimate.data.x, solution.params, estimate.given)[:-1]
-    if estimate.weights is not None:
-        slopes *= np.sqrt(estimate.weights)
+    model, solution, x = estimate.problem.model, estimate.solution, estimate.data.x
+    basis = np.empty((len(solution.params), len(x)))
     with np.errstate(all="ignore"):
-        return np.nan_to_num(solution.factor.T @ slopes, copy=False, posinf=0, neginf=0)
+        for rows in map(slice, range(0, len(x), CHUNK_ROWS), count(CHUNK_ROWS, CHUNK_ROWS)):
+            part = (
+                solution.factor.T
+                @ model.slopes_and_curve(x[rows], solution.params, estimate.given)[:-1]
+            )
+            basis[:, rows] = np.where(np.isfinite(part), part, 0)
+    return basis if estimate.weights is None else basis * np.sqrt(estimate.weights)
 
 
 def _scatter(estimate: Estimate, scaled: Array) -> Test | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -51,20 +51,25 @@ class GroupFit:
     def shared(self) -> tuple[str, ...]:
         return self.estimates.spec.shared
 
-    def _by_group(self, rows: Sequence[Any], columns: Sequence[str]) -> pd.DataFrame:
-        table = pd.DataFrame(list(rows), pd.Index(list(self.fits)), list(columns))
+    def _by_group(self, rows: Any, columns: Sequence[str]) -> pd.DataFrame:
+        table = pd.DataFrame(rows, pd.Index(list(self.fits)), list(columns))
         return table.reindex(pd.Index(self.labels, name="group"))
+
+    def _by_parameter(self, rows: Sequence[Any], fixed: Mapping[str, float]) -> pd.DataFrame:
+        spec = self.estimates.spec
+        table = self._by_group(np.reshape(rows, (len(rows), len(spec.free))), spec.free)
+        return table.reindex(columns=list(spec.family.parameters)).fillna(fixed) if fixed else table
 
     @property
     def params(self) -> pd.DataFrame:
         """A row for each group, empty for one that was skipped."""
-        rows = [fit.params for fit in self.fits.values()]
-        return self._by_group(rows, self.estimates.spec.family.parameters)
+        fixed = dict(self.estimates.spec.fixed)
+        return self._by_parameter([own.values for own in self.estimates.fitted], fixed)
 
     @property
     def stderr(self) -> pd.DataFrame:
-        rows = [fit.stderr for fit in self.fits.values()]
-        return self._by_group(rows, self.estimates.spec.family.parameters)
+        fixed = {name: 0.0 for name, _ in self.estimates.spec.fixed}
+        return self._by_parameter([own.errors for own in self.estimates.fitted], fixed)
 
     @property
     def rss(self) -> float:

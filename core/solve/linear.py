@@ -78,7 +78,7 @@ def project(model: Model, sample: Sample, theta: Array, slopes: bool = False) ->
     jacobian = np.empty((*theta.shape, sample.rows))
     for place, slope in enumerate(model.tape.run(values, memory, 1)):
         jacobian[..., place, :] = sample.weigh(slope)
-    if not isfinite(np.vdot(jacobian, jacobian)):
+    if not isfinite(np.add.reduce(jacobian, None)):
         # Zero times infinity, where the curve has stopped changing.
         jacobian[~np.isfinite(jacobian)] = 0
     for column, scale in done:

@@ -50,6 +50,10 @@ class Linearised:
         step = (along[:, None] @ self.directions)[:, 0] / self.lengths
         return step, np.vecdot(along * self.singular, 2 * self.pull - along * self.singular)
 
+    def update(self, curves: Array, new: "Linearised") -> None:
+        for name in self.__slots__:
+            getattr(self, name)[curves] = getattr(new, name)
+
     def factor(self) -> Array:
         """F, (curves, parameters, directions), with F F' the inverse of J'J where it exists."""
         inverse = (self.singular > DEPENDENT) / (self.singular + 1e-300)
@@ -94,9 +98,9 @@ def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool =
     previous = np.full(sample.curves, np.inf)
     factor = triangle(model, sample, params)
     finished = np.zeros(sample.curves, bool)
+    local = linearised(factor, _pressing(model, params, factor))
     offsets, patience = [], _PATIENCE_ON_MANY_ROWS if many else _PATIENCE
     for passes in range(_MOST_PASSES + 1):
-        local = linearised(factor, _pressing(model, params, factor))
         step, promised = local.step(damping)
         limit = done if passes or many else done + _DONE_AT_ONCE * is_close
         small = ~(promised > limit * local.rss + noise)
@@ -123,10 +127,10 @@ def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool =
             better &= allowed | (model.fastest(trial, own.given) <= own.nyquist[:, 0])
         taken, refused = some[better], some[~better]
         params, factor = params.copy(), factor.copy()
-        params[taken], factor[taken], previous[taken] = (
-            trial[better],
-            tried[better],
-            promised[taken],
+        params[taken], factor[taken] = trial[better], tried[better]
+        previous[taken] = promised[taken]
+        local.update(
+            taken, linearised(factor[taken], _pressing(model, params[taken], factor[taken]))
         )
         damping[taken] /= 10
         damping[refused] = np.maximum(damping[refused] * 1e3, _first_damping(local)[refused])

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..formula.tape import Array
 from .descend import HOPE, RIVAL_SETTLED, Descent, descend
+from .doubt import suspect
 from .draws import Draw, candidates
 from .features import in_a_row
 from .linear import Projection, complete, project
@@ -21,17 +22,12 @@ _FAINT_HOPE = 0.5
 """Follows only a rival that promises to overtake the leader by far."""
 _SAME_BASIN = 1e-2
 """With two unknowns, a smaller gain is most likely a step further along the same valley."""
-_PATTERN_Z = 2.4
-"""Neighbouring gaps that agree by this many standard errors suggest a better curve."""
-_WILD, _WILD_SHARE = 6.0, 0.15
-"""A gap is wild when its square exceeds this many variances plus this share of the RSS."""
-_CLEAR_SIGNAL = 30.0
-"""Below this F ratio against the mean, a feature of the noise could rival the curve."""
 _ROUGHLY_SETTLED, _NEARLY_SETTLED = 1e-5, 1e-11
 _FEW_CELLS = 3000
 """Up to this many candidates times rows, a step costs no more than its overhead."""
 _MOST_ROUNDS = 40
-_BATCH_CELLS = 2**16
+_PILOTS = 12
+_BATCH_CELLS = 2**15
 """Candidates times rows scored at once, so that the arrays stay in the processor's cache."""
 
 
@@ -54,7 +50,10 @@ def search(
     theta = np.empty((sample.curves, 1, 0))
     doubtful, found = np.zeros(sample.curves, bool), None
     if searched.nonlinear:
-        best, sizes, doubtful, found = _first_round(searched, sample, start or {})
+        if sample.curves > 4 * _PILOTS and len(searched.nonlinear) < 3 and not start:
+            best, sizes, doubtful = _after_pilots(searched, sample)
+        else:
+            best, sizes, doubtful, found = _first_round(searched, sample, start or {})
         if np.count_nonzero(doubtful):
             _settle(
                 searched, sample, best, sizes, doubtful & (not widen or len(searched.nonlinear) > 2)
@@ -110,12 +109,33 @@ def _first_round(
         kept = in_a_row(model, sample, count, 0)
     drawn = candidates(model, sample, Draw(count, kept=kept))
     typical = _typical(candidates(model, sample, Draw(count)) if kept is not None else drawn)
+    return _best_of(model, sample, drawn, typical, 1 + unknowns)
+
+
+def _after_pilots(model: Model, sample: Sample) -> tuple[Descent, Array, Array]:
+    """Many curves are mostly alike, so a few curves' answers are the best draws for the rest."""
+    pilots = sample.take(np.arange(_PILOTS) * sample.curves // _PILOTS)
+    answers, sizes = _first_round(model, pilots, {})[:2]
+    drawn = np.tile(answers.theta[:, 0], (sample.curves, 1, 1))
+    typical = np.tile(np.median(sizes, axis=0), (sample.curves, 1, 1))
+    best, typical, doubtful, _ = _best_of(model, sample, drawn, typical, 1)
+    if len(some := np.flatnonzero(doubtful)):
+        own, typical[some], doubtful[some], _ = _first_round(model, sample.take(some), {})
+        own = own.beside(Descent(best.theta[some], best.merit[some])).best(1)
+        best.theta[some], best.merit[some] = own.theta, own.merit
+    return best, typical, doubtful
+
+
+def _best_of(
+    model: Model, sample: Sample, drawn: Array, typical: Array, followed: int
+) -> tuple[Descent, Array, Array, Projection]:
+    unknowns = len(model.nonlinear)
     rough = _rough(model, sample, 64 if unknowns < 3 else 16 * max(unknowns, 4))
-    leaders = _scored(model, rough, drawn).best(1 + unknowns)
+    leaders = _scored(model, rough, drawn).best(followed)
     # With enough rows, a wrong minimum shows in the gaps, and rivals need not be followed.
-    needs_rivals = unknowns > 1 and sample.counts.min() < _ROWS_TO_SHOW_A_PATTERN
+    needs_rivals = min(unknowns, followed) > 1 and sample.counts.min() < _ROWS_TO_SHOW_A_PATTERN
     hope = HOPE if needs_rivals or unknowns > 2 else _FAINT_HOPE
-    if leaders.merit.size * sample.rows <= _FEW_CELLS:
+    if rough is sample or leaders.merit.size * sample.rows <= _FEW_CELLS:
         rivals = descend(model, sample, leaders.theta, typical, 15, _NEARLY_SETTLED, hope)
         theta = rivals.best(1).theta
     else:
@@ -123,7 +143,7 @@ def _first_round(
         theta = descend(model, sample, rivals.best(1).theta, typical, 15, _NEARLY_SETTLED).theta
     found = project(model, sample, theta, slopes=True)
     best = Descent(theta, found.merit.copy())
-    doubtful = _suspect(model, sample, theta, found, typical) | (unknowns > 2)
+    doubtful = suspect(model, sample, theta, found, typical) | (unknowns > 2)
     if needs_rivals:
         least = rivals.merit.min(axis=1, keepdims=True)
         doubtful |= (rivals.merit <= least * (1 + 4 * RIVAL_SETTLED)).sum(axis=1) < 2
@@ -135,23 +155,6 @@ def _typical(drawn: Array) -> Array:
     apart = np.sort(np.abs(drawn[:, 1:] - drawn[:, :-1]), axis=1)
     middle = apart[:, apart.shape[1] // 3, None]
     return np.where((middle > 0) & (middle < np.inf), middle, 1.0)
-
-
-def _suspect(
-    model: Model, sample: Sample, theta: Array, found: Projection, typical: Array
-) -> Array:
-    """(curves,): patterned gaps, a faint signal, or a parameter that the fit no longer feels."""
-    gaps, rss, count = found.gaps[:, 0], found.merit[:, 0], len(model.parameters)
-    free = sample.counts - count
-    # One wild gap hides any pattern in the others, and may itself mark a wrong curve.
-    wildest = np.maximum.reduce(gaps * gaps, -1)
-    agreement = np.vecdot(gaps[:, 1:], gaps[:, :-1]) * np.sqrt(sample.counts)
-    is_random = (agreement < _PATTERN_Z * (rss - wildest)) & (
-        wildest * free < rss * (_WILD + _WILD_SHARE * free)
-    )
-    is_clear = (sample.variation - rss) * free > _CLEAR_SIGNAL * count * rss
-    felt = np.vecdot(found.slopes, found.slopes) * np.maximum(np.abs(theta), typical) ** 2
-    return ~(is_random & is_clear & (np.minimum.reduce(felt[:, 0], -1) * free >= rss))
 
 
 def _settle(model: Model, sample: Sample, best: Descent, typical: Array, chosen: Array) -> None:
@@ -179,14 +182,14 @@ def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful
         best.theta[curves], best.merit[curves] = after.theta, after.merit
         fruitless[curves] = np.where(gained & (unknowns > 1), 0, fruitless[curves] + 1)
         if unknowns > 2:
-            suspect = _suspect(
+            is_suspect = suspect(
                 model,
                 own,
                 after.theta,
                 project(model, own, after.theta, slopes=True),
                 typical[curves],
             )
-            patience[curves] = np.where(suspect, min(unknowns, 8), 1 + unknowns // 5)
+            patience[curves] = np.where(is_suspect, min(unknowns, 8), 1 + unknowns // 5)
         patience[curves] = np.where(np.isfinite(after.merit[:, 0]), patience[curves], 4)
         patience[curves[after.merit[:, 0] <= own.rounding]] = 0
 
