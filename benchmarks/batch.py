@@ -44,7 +44,8 @@ def groups(generator: np.random.Generator) -> None:
         [fits[n].rss <= p.rss_from_truth() * (1 + 1e-6) for n, p in enumerate(problems)]
     )
     print(
-        f"\n1,000 curves of 16 points: {1000 * own:.0f} ms, {loop / own:.1f}× a loop of curve_fit; {reached:.1%} reach its RSS"
+        f"\n1,000 curves of 16 points: {1000 * own:.0f} ms, {loop / own:.1f}× a loop of curve_fit;"
+        f" {reached:.1%} reach its RSS"
     )
     for count in (100, 1000, 10_000):
         columns = long_form(plate(count, generator, hill=1.3))

@@ -68,7 +68,8 @@ def _show(title: str, trials: list[Trial]) -> None:
     share = 1 - missed.total() / len(trials)
     seconds = np.quantile([own[2] for own in trials], [0.5, 1])
     print(
-        f"{title}: {share:.2%} of {len(trials):,}; median {1000 * seconds[0]:.1f} ms, slowest {1000 * seconds[1]:.0f} ms"
+        f"{title}: {share:.2%} of {len(trials):,}; median {1000 * seconds[0]:.1f} ms, slowest"
+        f" {1000 * seconds[1]:.0f} ms"
     )
     if missed:
         print(f"  missed: {dict(missed)}")

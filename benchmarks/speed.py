@@ -37,9 +37,7 @@ def peak_memory(work: Callable[[], object]) -> int:
 
 
 def million_rows(generator: np.random.Generator) -> None:
-    print(
-        f"\n{'fit, 1,000,000 rows':22}{'ms':>8}{'× SciPy':>9}{'typed':>8}{'memory':>8}{'RSS excess':>12}"
-    )
+    print("\nfit, 1,000,000 rows         ms  × SciPy   typed  memory  RSS excess")
     ratios = []
     for family in TRUTHS:
         problem = drawn(family, MILLION, generator)
@@ -52,7 +50,8 @@ def million_rows(generator: np.random.Generator) -> None:
         excess = lw.fit(problem.x, problem.y, family).rss / problem.rss_from_truth() - 1
         ratios.append((theirs / own, theirs / as_typed))
         print(
-            f"{family:22}{1000 * own:8.1f}{theirs / own:9.1f}{theirs / as_typed:8.1f}{memory:8.1f}{excess:12.0e}"
+            f"{family:22}{1000 * own:8.1f}{theirs / own:9.1f}"
+            f"{theirs / as_typed:8.1f}{memory:8.1f}{excess:12.0e}"
         )
     print(
         f"{'geometric mean':30}"
@@ -132,7 +131,8 @@ def comparisons(generator: np.random.Generator) -> None:
             )
             ratios.append(theirs / own)
             print(
-                f"{f'{rows:,} rows from {family}':40}{1000 * own:8.0f}{theirs / own:9.1f}{1000 * six:18.0f}"
+                f"{f'{rows:,} rows from {family}':40}"
+                f"{1000 * own:8.0f}{theirs / own:9.1f}{1000 * six:18.0f}"
             )
         print(f"{'geometric mean':48}{geometric_mean(ratios):9.1f}")
 

@@ -28,7 +28,8 @@ h2 { font-size: 1.15rem; margin-top: 2rem; border-bottom: 1px solid #d5dae1; bre
 .aside { color: #566171; font-size: .9rem }
 .warning { border-left: 4px solid #d55e00; background: #fdf3ea; padding: .4rem .75rem }
 table { border-collapse: collapse; width: 100%; font-size: .87rem; margin: .75rem 0 }
-th, td { text-align: left; padding: .25rem .5rem; border-bottom: 1px solid #e3e7ec; vertical-align: top }
+th, td { text-align: left; padding: .25rem .5rem; border-bottom: 1px solid #e3e7ec;
+  vertical-align: top }
 figure { margin: 1rem 0 } svg { max-width: 100%; height: auto }
 figure, tr, .warning { break-inside: avoid }
 @media print { body { margin: 0; font-size: 11pt; max-width: none } }
@@ -45,7 +46,8 @@ def report(subject: Subject) -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+        '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; style-src'
+        " 'unsafe-inline'\">\n"
         f"<title>{title}</title>\n<style>{_STYLE}</style>\n</head>\n"
         f"<body>\n<h1>{title}</h1>\n{body}\n</body>\n</html>\n"
     )
@@ -65,7 +67,9 @@ def _table(table: pd.DataFrame, index: bool = True) -> str:
     rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in shown.to_numpy())
     more = f"The first {_MOST_ROWS} of {len(table):,} rows." if len(table) > _MOST_ROWS else ""
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>{_text(more, 'aside')}"
+    return f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>" + _text(
+        more, "aside"
+    )
 
 
 def _figure(chart: Chart, caption: str = "") -> str:

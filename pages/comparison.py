@@ -1,5 +1,7 @@
 """Compare families: the verdict, the curve, the ranking, and the detail folded away."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.analysis.analysis import MOST_GROUPS_COMPARED, Analysis
@@ -89,7 +91,7 @@ def show_ranking(analysis: Analysis) -> None:
     widgets.chart(comparison.gaps_chart, "The gaps of the leading families, on one scale")
 
 
-def show_differences(analysis: Analysis, groups: GroupFit) -> None:
+def show_differences(groups: GroupFit, analysis: Analysis) -> None:
     widgets.figures(groups.tests)
     reference = analysis.choices.reference_group
     reference = reference if reference in groups.fits else next(iter(groups.fits))
@@ -131,7 +133,7 @@ with controls if has_fit else st.container():
 if has_fit:
     if groups := analysis.groups:
         widgets.sortable(groups.table)
-        widgets.fold("How the groups differ", lambda analysis: show_differences(analysis, groups))
+        widgets.fold("How the groups differ", partial(show_differences, groups))
     show_ranking(analysis)
     widgets.pick_group(analysis, "Group for the detail below")
     widgets.fold("Parameters, with intervals and meanings", details.parameters)

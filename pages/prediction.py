@@ -116,7 +116,8 @@ def show_effective_x(analysis: Analysis) -> None:
 def show_recovery(analysis: Analysis) -> None:
     widgets.table(shown_recovery(analysis.fit.recovery()))
     st.caption(
-        "Each standard is read through the curve as if it were unknown. Assays usually ask for 80 to 120 % recovery, and a CV under 20 %."
+        "Each standard is read through the curve as if it were unknown. Assays usually ask for 80"
+        " to 120 % recovery, and a CV under 20 %."
     )
 
 

@@ -1,5 +1,7 @@
 """Transform: straighten the data with logarithms, and read the curve back from the line."""
 
+from typing import Any, Literal
+
 import streamlit as st
 
 from core.analysis.analysis import Analysis
@@ -15,18 +17,23 @@ from pages.ui import state, text, widgets
 from pages.ui.header import header
 
 
+def pick_view(
+    analysis: Analysis, name: str, label: str, width: Literal["stretch", "content"]
+) -> None:
+    st.button(
+        text.literal(label),
+        type="primary" if name == analysis.view else "secondary",
+        on_click=state.choose,
+        kwargs={"view": name},
+        width=width,
+        size="small",
+    )
+
+
 def show_small_views(analysis: Analysis) -> None:
     for place, name in zip(st.columns(len(LOG_VIEWS)), LOG_VIEWS, strict=True):
         with place.container(gap="xsmall"):
-            kind = "primary" if name == analysis.view else "secondary"
-            st.button(
-                VIEWS[name].title(),
-                type=kind,
-                on_click=state.choose,
-                kwargs={"view": name},
-                width="stretch",
-                size="small",
-            )
+            pick_view(analysis, name, VIEWS[name].title(), "stretch")
             try:
                 found = analysis.straightened(name)
             except InputError as error:
@@ -36,8 +43,8 @@ def show_small_views(analysis: Analysis) -> None:
             text.aside(f"{FAMILIES[name].title}: R² {figure(found.line.r2)}")
 
 
-def take_on(label: str, family: str, scale: str, **options: str) -> None:
-    if st.button(label, icon=":material/ads_click:", **options):  # type: ignore[arg-type]
+def take_on(label: str, family: str, scale: str, **options: Any) -> None:
+    if st.button(label, icon=":material/ads_click:", **options):
         state.choose(family=family, scale=scale, direction="y from x")
         st.switch_page("pages/prediction.py")
 
@@ -93,14 +100,7 @@ def show_mistakes(analysis: Analysis) -> None:
 def show_other_views(analysis: Analysis) -> None:
     with st.container(horizontal=True):
         for name in list(VIEWS)[len(LOG_VIEWS) :]:
-            kind = "primary" if name == analysis.view else "secondary"
-            st.button(
-                text.literal(f"{VIEWS[name].title()}: {FAMILIES[name].name}"),
-                type=kind,
-                on_click=state.choose,
-                kwargs={"view": name},
-                size="small",
-            )
+            pick_view(analysis, name, f"{VIEWS[name].title()}: {FAMILIES[name].name}", "content")
 
 
 def show_direct_fit(analysis: Analysis, reason: str) -> None:
@@ -115,11 +115,12 @@ def show_direct_fit(analysis: Analysis, reason: str) -> None:
 analysis = header()
 with widgets.explained():
     widgets.fit_with_progress(analysis)
+    found, reason = None, ""
     try:
         with st.spinner("Straightening…"):
-            found, reason = analysis.straightened(analysis.view), ""
+            found = analysis.straightened(analysis.view)
     except InputError as error:
-        found, reason = None, str(error)
+        reason = str(error)
     text.answer(
         working.headline(found)
         if found

@@ -171,8 +171,10 @@ class TestPuromycin:
         )
 
     def test_the_verdict(self):
-        assert self.groups().verdict == (
-            "The curves differ (F = 24.1, p = 6e-6): vmax differs, and km does not clearly differ (p = 0.21)."
+        assert (
+            self.groups().verdict
+            == "The curves differ (F = 24.1, p = 6e-6): vmax differs, and km does not clearly"
+            " differ (p = 0.21)."
         )
 
     def test_a_difference_has_the_interval_of_a_dummy_variable(self):

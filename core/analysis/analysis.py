@@ -170,12 +170,12 @@ class Analysis:
         if not fits:
             wanted = comparison.skipped.get(self.choices.family or "")
             raise InputError(wanted or next(iter(comparison.skipped.values())))
-        names = self.choices.family, comparison.suggested, "line", *fits
+        names = self.choices.family or "", comparison.suggested or "", "line", *fits
         return next(fits[name].family for name in names if name in fits)
 
     @property
     def wanted_family(self) -> Family:
-        """The user's choice even where it cannot be fitted, so that its constraints can be mended."""
+        """The user's choice even if it cannot be fitted, so that its constraints can be mended."""
         with suppress(InputError):
             if self.choices.family:
                 return self.family_called(self.choices.family)

@@ -55,7 +55,8 @@ def asked_x(analysis: Analysis) -> Array:
 def rivals(analysis: Analysis, at: Array) -> dict[Fit, float]:
     """Other families that the data determine, with their values at one x, given as the user has it.
 
-    These are the supported ones, then the lowest and the highest of any that look nearly as good."""
+    These are the supported ones, then the lowest and the highest of any that look nearly as good.
+    """
     comparison, own = analysis.comparison, analysis.family.id
     ranking, r2 = comparison.ranking, comparison.table["r2"]
     supported: dict[Fit, float] = {}
@@ -106,7 +107,10 @@ class Forecast:
         data, y = self.analysis.fit.data, self.table["y"].iloc[0]
         more = f", and {len(self.x) - 1:,} more below" if len(self.x) > 1 else ""
         value = data.y_axis.say_amount(y) if np.isfinite(y) else "no value"
-        return f"{capitalised(data.x_axis.say_at(self.x[0]).replace('when', 'where', 1))}: {value}{more}"
+        return (
+            f"{capitalised(data.x_axis.say_at(self.x[0]).replace('when', 'where', 1))}:"
+            f" {value}{more}"
+        )
 
     @property
     def sureness(self) -> str:

@@ -13,7 +13,10 @@ from .storage import DAMAGED, document, opened
 MOST_CHARACTERS = 8000
 """Proxies commonly refuse longer addresses."""
 MOST_UNPACKED = 1_000_000
-_TOO_LONG = f"These data need a link of more than {MOST_CHARACTERS:,} characters. Send the analysis file instead."
+_TOO_LONG = (
+    f"These data need a link of more than {MOST_CHARACTERS:,} characters. Send the analysis file"
+    " instead."
+)
 
 
 def link(analysis: Analysis, address: str) -> str:
@@ -24,7 +27,8 @@ def link(analysis: Analysis, address: str) -> str:
     if source.table.size > MOST_UNPACKED / 2:
         raise InputError(_TOO_LONG)
     text = json.dumps(document(analysis, brief=True), separators=(",", ":")).encode()
-    found = f"{address}?analysis={base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip('=')}"
+    packed = base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")
+    found = f"{address}?analysis={packed}"
     if len(found) > MOST_CHARACTERS or len(text) > MOST_UNPACKED:
         raise InputError(_TOO_LONG)
     return found

@@ -114,16 +114,17 @@ class Points:
             )
         if self.is_unknown.any():
             message = (
-                f"Not fitted, having {self.y.name} and no {self.x.name}: {self._rows(self.is_unknown)}. "
-                "Predict reads such rows as unknowns."
+                f"Not fitted, having {self.y.name} and no {self.x.name}:"
+                f" {self._rows(self.is_unknown)}. Predict reads such rows as unknowns."
             )
             findings.append(Finding("rows_left_out", message))
         return replace(data, findings=tuple(findings)), kept
 
     def _rows(self, chosen: Array) -> str:
-        return name_rows(
-            self.source.table.index, chosen.reshape(len(self.columns.y), -1).any(axis=0)
-        )
+        return name_rows(self.source.table.index, self._by_row(chosen))
+
+    def _by_row(self, chosen: Array) -> Array:
+        return np.logical_or.reduce(chosen.reshape(len(self.columns.y), -1))
 
     @cached_property
     def groups(self) -> Grouped | None:
@@ -201,7 +202,7 @@ class Points:
     @cached_property
     def name_columns(self) -> list[str]:
         """Text columns that might name the unknown samples, the likeliest first."""
-        rows = self.is_unknown.reshape(len(self.columns.y), -1).any(axis=0)
+        rows = self._by_row(self.is_unknown)
         names = [name for name in self.source.names("O") if name != self.columns.group]
         counts = {name: self.source.table.loc[rows, name].nunique() for name in names}
         telling = [name for name in names if counts[name] > 1]
@@ -213,11 +214,10 @@ class Points:
         if group is not None and self.group is not None:
             chosen = chosen & ((self.group == group) | self.group.isna()).to_numpy()
         readings = self.y[chosen]
-        labels = pd.Series([f"row {row}" for row in readings.index], readings.index, object)
+        labels = np.array([f"row {row}" for row in readings.index], object)
         column = next(iter(self.name_columns), "") if names is None else names
         for given in (self._unread_x, self.source.table.get(column)):
             if given is not None:
-                labels = labels.mask(
-                    (own := given.reindex(labels.index)).notna().to_numpy(), own.to_numpy()
-                )
+                own = given.reindex(readings.index)
+                labels = np.where(own.notna(), own, labels)
         return readings.set_axis(pd.Index(labels, dtype=object))

@@ -57,7 +57,7 @@ class Readings:
         )
 
     def _numbers(self, name: str) -> Array:
-        """A column of x in the fit's own numbers. A date that is missing at an end is an open end."""
+        """A column of x in the fit's own numbers. A date missing at an end is an open end."""
         found = self.analysis.fit.data.x_axis.numbers(self.table[name].to_numpy())
         if (
             self.analysis.fit.data.x_axis.is_time
@@ -100,7 +100,10 @@ class Readings:
         if why := why_no_interval(estimate, bool(self.analysis.new_error)):
             return why
         if self.is_assay:
-            return f"Each {level} interval allows for the curve's uncertainty and the sample's replicates."
+            return (
+                f"Each {level} interval allows for the curve's uncertainty and the sample's"
+                " replicates."
+            )
         if len(self._solutions) != 1:
             return ""
         row = self.shown_table.iloc[

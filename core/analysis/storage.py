@@ -163,7 +163,7 @@ def _source(data: dict[str, Any]) -> Source:
 def _column(kind: str, values: list[Any]) -> Any:
     if kind == "text":
         return pd.array(values, dtype=TEXT)
-    array = np.array(values, {"number": float, "duration": float, "date": "M8[us]"}[kind]).reshape(
+    array = np.array(values, {"number": "f8", "duration": "f8", "date": "M8[us]"}[kind]).reshape(
         len(values)
     )
     return (array * 1e6).round().astype("m8[us]") if kind == "duration" else array

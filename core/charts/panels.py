@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..estimation.estimate import Estimate
+from ..formula.tape import Array
 from .curves import (
     LINE,
     Look,
@@ -31,15 +33,11 @@ def _few(frame: pd.DataFrame) -> pd.DataFrame:
     return frame[:: 1 + len(frame) // _MOST_IN_PANEL]
 
 
-def _share(values: "pd.Series[float]", ruler: Ruler) -> "pd.Series[float]":
+def _share(values: Any, ruler: Ruler) -> Array:
     """Where values lie along a panel, from 0 to 1."""
-    ends = np.array([ruler.low, ruler.high])
-    if ruler.linear_below:
-        values, ends = (
-            np.arcsinh(values / ruler.linear_below),
-            np.arcsinh(ends / ruler.linear_below),
-        )  # type: ignore[assignment]
-    return _INSET + (1 - 2 * _INSET) * (values - ends[0]) / (ends[1] - ends[0])
+    along = np.array([ruler.low, ruler.high, *values])
+    along = np.arcsinh(along / ruler.linear_below) if ruler.linear_below else along
+    return _INSET + (1 - 2 * _INSET) * (along[2:] - along[0]) / (along[1] - along[0])
 
 
 def _without_ticks(plot: Plot, *channels: str) -> None:
@@ -91,7 +89,8 @@ def small_multiples(curves: Mapping[str, Estimate], look: Look) -> Chart:
     up = replace(up, high=up.high + 0.2 * (up.high - up.low))
     rows = -(-len(curves) // _COLUMNS)
     column, row = np.arange(len(curves)) % _COLUMNS, rows - 1 - np.arange(len(curves)) // _COLUMNS
-    points, lines = [], []
+    points: list[pd.DataFrame] = []
+    lines: list[pd.DataFrame] = []
     for place, (label, own) in enumerate(curves.items()):
         line = curve_frame(own, curve_grid(own, *own.data.x_range, look.log_x), up)
         line["y"] = line["y"].where(line["y"].between(up.low, up.high))

@@ -1,6 +1,7 @@
 """Small plots of bare arrays: the checks, the straightened views, and a simulation."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,7 +29,11 @@ def scatter(
     """Points in columns x and y, with any `error` as bars, and a line to judge them by."""
     along = x if isinstance(x, Ruler) else Ruler.around(x, frame["x"])
     errors = frame["error"].fillna(0) if "error" in frame else 0
-    reached = [frame["y"] - errors, frame["y"] + errors, [] if line is None else line["y"]]
+    reached: list[Any] = [
+        frame["y"] - errors,
+        frame["y"] + errors,
+        [] if line is None else line["y"],
+    ]
     plot = Plot(along, Ruler.around(y, *reached), height)
     if line is not None:
         plot.add(line, {**(DASHED if colour == INK else LINE), "color": colour})
@@ -104,7 +109,7 @@ def two_curves(
 def sampling_chart(draws: "pd.Series[float]", truth: float) -> Chart:
     """One outline for each sample size, which the draws are indexed by."""
     finite = draws[np.isfinite(draws)]
-    edges = np.linspace(*finite.quantile([0.005, 0.995]), _BINS + 1)
+    edges = np.linspace(finite.quantile(0.005), finite.quantile(0.995), _BINS + 1)
     outlines = [
         pd.DataFrame(
             {

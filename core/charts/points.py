@@ -1,6 +1,7 @@
 """The data's own points, thinned where there are too many to draw."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ def thinned(data: Dataset) -> Array:
     if "thinned" not in data.memo:
         x, y, (low, high) = data.x, data.y, data.x_range
         slices = ((x - low) * (_SLICES / (high - low) if high > low else 0)).astype(np.intp)
-        chosen = [
+        chosen: list[Any] = [
             np.random.default_rng(0).integers(0, len(x), _AT_RANDOM),
             [x.argmin(), x.argmax()],
         ]

@@ -101,7 +101,7 @@ class Ruler:
         return Ruler(title, low - margin, high + margin, is_date)
 
     def clamp(self, values: Array) -> Array:
-        """A curve that shoots off is cut well outside the view, where a browser can still draw it."""
+        """A curve that shoots off is cut well outside the view, where it can still be drawn."""
         reach = 20 * (self.high - self.low)
         return np.clip(values, self.low - reach, self.high + reach)
 
@@ -130,7 +130,9 @@ class Ruler:
 
     def tip(self, name: str) -> Spec:
         # The space stops a column called "image" or "title" from having a special meaning.
-        title = f"{self.title.translate(_SYMBOLS_IN_TOOLTIPS)}{' ' * (1 + (name != 'x'))}"
+        title = " ".join(self.title.translate(_SYMBOLS_IN_TOOLTIPS).split()) + " " * (
+            1 + (name != "x")
+        )
         if self.is_date:
             unit = "utcyearmonthdate" + "hoursminutesseconds" * (self.high - self.low < 2e9)
             return {"field": name, "type": "temporal", "timeUnit": unit, "title": title}

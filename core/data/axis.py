@@ -24,6 +24,8 @@ TIME_UNITS = {
 }
 _FEWEST_UNITS = 5
 """A time is told in the largest unit of which it holds at least this many."""
+_GRAINS = {"D": 20 * 86400, "m": 3600, "s": 60, "ms": 0}
+"""A date is told to the day, minute or second where the data span at least so many seconds."""
 _COUNTED_NAMES = {*TIME_UNITS, "week", "month", "quarter", "decade", "generation", "cycle"}
 _NAME_AND_UNIT = re.compile(r"(.*\S)\s+[(\[]([^()\[\]]{1,20})[)\]]")
 _FURTHEST_SECONDS = 6e10
@@ -118,29 +120,19 @@ class Axis:
         if not self.is_time:
             value = u * self.unit + self.origin
             return figure(value, digits_within(value, self.spread * self.unit))
-        time = self.values(u)[()]
+        time: Any = self.values(u)[()]
         if pd.isna(time):
             return figure(u * np.inf)
         seconds = self.spread * self.unit.total_seconds()
         if self.is_date:
-            grain = (
-                "D"
-                if seconds > 20 * 86400
-                else "m"
-                if seconds > 3600
-                else "s"
-                if seconds > 60
-                else "ms"
-            )
-            nearest = pd.Timestamp(time).round(grain.replace("m", "min") if grain == "m" else grain)
+            grain = next(unit for unit, least in _GRAINS.items() if seconds >= least)
+            nearest = pd.Timestamp(time).round("min" if grain == "m" else grain)
             text = str(nearest.to_numpy().astype(f"M8[{grain}]"))
             return text.replace("T", " ").removesuffix(" 00:00")
-        minutes, rest = divmod(
-            round(abs(u) * self.unit.total_seconds(), 0 if seconds > 60 else 3), 60
-        )
-        return (
-            f"{'-' * (u < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{'0' * (rest < 10)}{rest:g}"
-        )
+        length = round(abs(float(u)) * self.unit.total_seconds(), 0 if seconds > 60 else 3)
+        minutes, rest = divmod(length, 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{'0' if rest < 10 else ''}{rest:g}"
+        return f"-{clock}" if u < 0 else clock
 
     def say_amount(self, u: float) -> str:
         return f"{self.say(u)} {'' if self.is_time else self._parts[1]}".strip()
@@ -171,7 +163,10 @@ class Axis:
     def say_meaning(self) -> str:
         """What x stands for in an equation."""
         if self.is_date:
-            return f"x is the number of {self.unit_name}s since {self.origin.isoformat(' ').removesuffix(' 00:00:00')}"
+            return (
+                f"x is the number of {self.unit_name}s since"
+                f" {self.origin.isoformat(' ').removesuffix(' 00:00:00')}"
+            )
         if self.is_time:
             return f"x is {self.name} in {self.unit_name}s"
         text = self.name if self.name != "x" else "your x"

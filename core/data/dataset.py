@@ -112,7 +112,7 @@ def column(values: Any, role: str) -> tuple[Array, tuple[Finding, ...]]:
     if isinstance(values, pd.Series | pd.Index) and isinstance(values.dtype, pd.DatetimeTZDtype):
         values = pd.DatetimeIndex(values).tz_localize(None)
     if np.ma.isMaskedArray(values):
-        values = values.astype(float).filled(np.nan)
+        values = np.ma.filled(values.astype(float), np.nan)
     try:
         array = np.atleast_1d(np.asarray(values))
     except ValueError:

@@ -11,9 +11,12 @@ MOST_READINGS = 5000
 _NUMBER = r"[-+−]?[\d.][\d.,]*(?:[eE][-+−]?\d+)?%?"
 _NAME = re.compile(
     rf"""(?P<marked>[^\t:]*?)\s*:
-      | (?!{_NUMBER}[\s;]|{_NUMBER}$|[<>])(?P<bare>[^\t]+?(?=\t)|.+?(?=[\s,;]+{_NUMBER}(?:[\s;]|$)))""",
+      | (?!{_NUMBER}[\s;]|{_NUMBER}$|[<>])
+        (?P<bare>[^\t]+?(?=\t)|.+?(?=[\s,;]+{_NUMBER}(?:[\s;]|$)))""",
     re.VERBOSE,
 )
+_COMMA_SEPARATED = re.compile(r"(?:[^\W\d][^,\t;:]*|-?\d*\.\d+)(?:,-?\d*\.\d+)+")
+"""A row of CSV. The points show that its commas are not decimal marks."""
 _NUMBERED = re.compile(r"(?i:sample|unknown|unk|patient|tube|well|subject)\s+\d+(?=[\s,;]+\S)")
 
 
@@ -39,6 +42,8 @@ def read_samples(text: str) -> "pd.Series[float]":
 
 
 def _named(line: str) -> tuple[str, str]:
+    if _COMMA_SEPARATED.fullmatch(line[:500]):
+        line = line.replace(",", ", ")
     found = (":" not in line and _NUMBERED.match(line)) or _NAME.match(line[:500])
     if not found:
         return "", line

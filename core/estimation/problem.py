@@ -41,8 +41,8 @@ class Mapped:
             values = {**given, **dict(zip(self.names, params.T, strict=True))}
             for place, result in enumerate(self._tape.run(values)):
                 results[:, place] = result
-        results = results.reshape(len(params), len(self.trees), len(self.names) + 1)
-        return results[..., 0], results[..., 1:]
+        by_tree = results.reshape(len(params), len(self.trees), len(self.names) + 1)
+        return by_tree[..., 0], by_tree[..., 1:]
 
 
 @dataclass(frozen=True, eq=False)

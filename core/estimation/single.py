@@ -106,7 +106,8 @@ def _guided(data: Dataset, problem: Problem, sample: Sample, guide: Estimate) ->
     if guide.problem.model is model:
         return replace(guide, problem=problem)
     params = problem.inward(np.clip(guide.values, model.low, model.high), sample.given)
-    same = np.equal(guide.problem.coordinates.outward, problem.coordinates.outward)  # type: ignore[call-overload]
+    forms = zip(guide.problem.coordinates.outward, problem.coordinates.outward, strict=True)
+    same = np.array([first is second for first, second in forms], bool)
     typical = np.where(same & (guide.solution.typical > 0), guide.solution.typical, np.abs(params))
     return _refined(data, problem, sample, params, typical)
 

@@ -20,7 +20,7 @@ _LOBES = {
     (1, -1, 1, -1): "above, then below, then above, then below",
     (-1, 1, -1, 1): "below, then above, then below, then above",
 }
-_SHAPES = {(-1, 1, -1): "an arch", (1, -1, 1): "a bowl"}
+_SHAPES: dict[tuple[int, ...], str] = {(-1, 1, -1): "an arch", (1, -1, 1): "a bowl"}
 TOO_FEW = "There are too few rows, or too little scatter, to tell."
 
 

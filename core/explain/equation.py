@@ -124,12 +124,20 @@ def code(estimate: Estimate, language: str) -> str:
             day = pd.Timedelta(days=1)
             origin = (axis.origin - _EXCEL_DAY_ZERO) / day if axis.is_date else axis.origin / day
             tree = substitute(tree, {"x": (X - number(origin)) / number(axis.unit / day)})
-        return "=" + render(tree, "excel", {"x": "A2"})
+        return "=" + _safe_at_zero(tree, render(tree, "excel", {"x": "A2"}))
     body = render(tree, language) + ("" if tree.has_x else " + 0*x")
     if language == "r":
         return f"f <- function(x) {{\n{_r_time(estimate)}  {body}\n}}\n"
     imports = "import numpy as np\n" + "from scipy import special\n" * ("special." in body)
     return f"{imports}\n\ndef f(x):\n    x = {_python_x(estimate)}\n    return {body}\n"
+
+
+def _safe_at_zero(tree: Node, formula: str) -> str:
+    """A spreadsheet has no infinity to pass through, as (ec50/x)^hill does at a zero dose."""
+    parts = [float(evaluate(part, {"x": np.float64(0)})) for part in walk(tree)]
+    if np.isfinite(parts).all() or not np.isfinite(parts[-1]):
+        return formula
+    return f"IF(A2=0,{parts[-1]!r},{formula})"
 
 
 def _python_x(estimate: Estimate) -> str:
@@ -141,7 +149,10 @@ def _python_x(estimate: Estimate) -> str:
             f'np.asarray(x, dtype="datetime64[us]") - np.datetime64("{axis.origin.isoformat()}")'
         )
     else:
-        since = f'np.asarray(x, dtype="timedelta64[us]") - np.timedelta64({axis.origin // pd.Timedelta(microseconds=1)}, "us")'
+        since = (
+            'np.asarray(x, dtype="timedelta64[us]") -'
+            f' np.timedelta64({axis.origin // pd.Timedelta(microseconds=1)}, "us")'
+        )
     return f'({since}) / np.timedelta64(1, "s") / {axis.unit.total_seconds()!r}'
 
 

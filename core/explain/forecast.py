@@ -70,7 +70,9 @@ def beyond_the_data(
         height = y_axis.say_amount(float(estimate.curve(turn)))
         yield f"On the way, the curve turns round {axis.say_at(turn)}, at {height}."
     if math.isfinite(plateau := marks.plateaus[after]) and estimate.is_sound:
-        yield f"In this direction the curve levels off at an asymptote, {y_axis.say_amount(plateau)}."
+        yield (
+            f"In this direction the curve levels off at an asymptote, {y_axis.say_amount(plateau)}."
+        )
 
 
 def why_undefined(estimate: Estimate, marks: Landmarks, x: float) -> str:
@@ -94,7 +96,10 @@ def why_no_solution(estimate: Estimate, marks: Landmarks, y: float) -> str:
         if abs(plateau - reached) <= 1e-6 * axis.spread or abs(plateau - y) <= 1e-6 * axis.spread:
             side = "below" if above else "above"
             return f"{opening}: the curve stays {side} its plateau, {axis.say_amount(plateau)}."
-    return f"{opening}: the curve's {'highest' if above else 'lowest'} value is {axis.say_amount(reached)}."
+    return (
+        f"{opening}: the curve's {'highest' if above else 'lowest'} value is"
+        f" {axis.say_amount(reached)}."
+    )
 
 
 def log_steps(estimate: Estimate, x: float, base: float) -> tuple[str, str] | None:
@@ -114,7 +119,9 @@ def log_steps(estimate: Estimate, x: float, base: float) -> tuple[str, str] | No
     )
     y = estimate.data.y_axis
     return (
-        f"{log}({y.short_name}) = {figure(intercept, digits)} {'+' if gradient >= 0 else '−'} "
-        f"{figure(abs(gradient), digits)} × {across} = {figure(value)}",
+        (
+            f"{log}({y.short_name}) = {figure(intercept, digits)} {'+' if gradient >= 0 else '−'} "
+            f"{figure(abs(gradient), digits)} × {across} = {figure(value)}"
+        ),
         f"{y.short_name} = {raised}^{figure(value)} = {y.say_amount(float(estimate.curve(x)))}",
     )

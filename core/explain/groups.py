@@ -82,8 +82,9 @@ def group_findings(
         own = "" if found.spec.shared else " Each group's intervals use its own scatter."
         yield Finding(
             "unequal_group_scatter",
-            f"Some groups scatter more than others (Bartlett's test, {p_value(found.equal_scatter_p)}), "
-            f"so {effect} are only rough.{own} Try weights of 1/y^2 or the log scale.",
+            "Some groups scatter more than others (Bartlett's test,"
+            f" {p_value(found.equal_scatter_p)}), so {effect} are only rough.{own} Try weights of"
+            " 1/y^2 or the log scale.",
             Severity.CAUTION,
         )
 
@@ -105,7 +106,10 @@ def say_reading(
 
     match reading:
         case Reading.ABOVE:
-            return f"Above the highest standard: more than {diluted(high)}. Dilute it and measure again."
+            return (
+                f"Above the highest standard: more than {diluted(high)}. Dilute it and measure"
+                " again."
+            )
         case Reading.BELOW:
             return f"Below the lowest standard: less than {diluted(low)}."
         case Reading.AMBIGUOUS:

@@ -52,14 +52,20 @@ def _sentences(
         f"squares{ways}, using Leastwise."
     )
     if kind == "nonlinear":
-        yield "The minimum was found by a seeded multi-start search with variable projection and Levenberg-Marquardt steps."
+        yield (
+            "The minimum was found by a seeded multi-start search with variable projection and"
+            " Levenberg-Marquardt steps."
+        )
     if families > 1:
         yield (
             f"In all, {families} families of curves were compared by the small-sample Akaike "
             "criterion (AICc), or by F ratios where few degrees of freedom were left."
         )
     if groups > 1 and not spec.robust:
-        yield f"Groups were compared by extra-sum-of-squares {'χ²' if data.known_errors else 'F'} tests."
+        yield (
+            f"Groups were compared by extra-sum-of-squares {'χ²' if data.known_errors else 'F'}"
+            " tests."
+        )
     method = "symmetric (Wald)" if spec.robust or spec.shared else "profile-likelihood"
     yield (
         f"Parameters are given with {percent(level)} {method} intervals. Confidence and "

@@ -1,5 +1,7 @@
 """How far a fit is from linear, in words and small tables."""
 
+from typing import Any
+
 import pandas as pd
 
 from ..estimation.estimate import Estimate
@@ -13,11 +15,20 @@ _TITLES = {"bias": "bias (Box)", "bias_percent": "bias, %", "skewness": "skewnes
 def curvature_verdict(found: Nonlinearity) -> str:
     intrinsic, effects = (found.root_f * own for own in (found.intrinsic, found.parameter_effects))
     if max(intrinsic, effects) < 1e-9:
-        return "This fit is linear in its parameters, or exact: its estimates have no bias and no skew."
+        return (
+            "This fit is linear in its parameters, or exact: its estimates have no bias and no"
+            " skew."
+        )
     if intrinsic >= CURVATURE_LIMIT:
-        verdict = "This fit is far from linear however it is written, so treat its intervals and bands as rough"
+        verdict = (
+            "This fit is far from linear however it is written, so treat its intervals and bands as"
+            " rough"
+        )
     elif effects >= CURVATURE_LIMIT:
-        verdict = "These parameters are far from linear: trust their profile intervals, and not value ± standard error"
+        verdict = (
+            "These parameters are far from linear: trust their profile intervals, and not value ±"
+            " standard error"
+        )
     else:
         verdict = "This fit is close to linear, so its standard errors can be taken at face value"
     return (
@@ -35,7 +46,7 @@ def forms_side_by_side(ordinary: Estimate, expected_value: Estimate) -> pd.DataF
     rows = []
     for own in (ordinary, expected_value):
         found = nonlinearity(own)
-        sizes = {
+        sizes: dict[str, Any] = {
             "value": own.values,
             "standard error": own.errors,
             "parameter effects": found.parameter_effects,

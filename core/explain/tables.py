@@ -56,11 +56,11 @@ def parameter_table(
             and not is_dated
         ):
             continue  # a parameter under another name
-        value, low, high = (
-            say_measure(estimate, own.record.measure, end) for end in derived.loc[own.record.name]
+        numbers = derived.loc[own.record.name].to_numpy()
+        shown, low, high = (
+            say_measure(estimate, own.record.measure, float(end)) for end in numbers
         )
-        interval = "exact" if is_exact else say_interval(low, high)
-        rows[own.record.name] = value, "", interval, ""
+        rows[own.record.name] = shown, "", "exact" if is_exact else say_interval(low, high), ""
     titles = ["value", "standard error", interval_title(level), "meaning"]
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="parameter"), titles)
 

@@ -82,7 +82,10 @@ def worked_line(data: Dataset) -> WorkedLine:
     change = (
         f"{'rises' if slope > 0 else 'falls'} by {y_axis.say_amount(abs(slope))} {x_axis.say_per()}"
     )
-    slope_meaning = f"The slope: along the line, {y_axis.short_name} {change if slope else 'neither rises nor falls'}."
+    slope_meaning = (
+        f"The slope: along the line, {y_axis.short_name}"
+        f" {change if slope else 'neither rises nor falls'}."
+    )
     intercept_meaning = (
         f"The intercept: the line gives {y_axis.say_amount(intercept)} {x_axis.say_at(0)}."
     )

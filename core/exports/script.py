@@ -55,7 +55,9 @@ def _lines(analysis: Analysis) -> Iterator[str]:
     points, choices, spec = analysis.points, analysis.choices, analysis.fit.estimate.spec
     yield _OPENING
     if points.is_left_out.any():
-        yield f"# Left out: row {listing(np.unique(points.x.index[points.is_left_out]).tolist(), 50)}"
+        yield (
+            f"# Left out: row {listing(np.unique(points.x.index[points.is_left_out]).tolist(), 50)}"
+        )
     columns = {"x": points.x, "y": points.y, "group": points.group, "errors": points.errors}
     for name, values in columns.items():
         if values is not None:
@@ -65,7 +67,10 @@ def _lines(analysis: Analysis) -> Iterator[str]:
         options += f", {'weights' if choices.columns.errors_are == 'weights' else 'sigma'}=errors"
     level = f"level={choices.level!r}"
     if analysis.groups:
-        yield f"\ngroups = lw.fit_groups(x, y, group, {spec.family.id!r}{options}{_constraints(spec)})"
+        yield (
+            "\ngroups = lw.fit_groups(x, y, group,"
+            f" {spec.family.id!r}{options}{_constraints(spec)})"
+        )
         yield f"print(groups, groups.tests, sep='\\n')\nfit = groups.fits[{analysis.group!r}]"
     else:
         yield f"\nfamilies = {list(analysis.comparison.curves)!r}"

@@ -20,7 +20,7 @@ def _flat(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _inert(cell: Any) -> Any:
-    """CSV cannot mark a cell as text, so an apostrophe goes before any that looks like a formula."""
+    """CSV cannot mark a cell as text, so an apostrophe goes before any would-be formula."""
     return (
         f"'{cell}"
         if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_SIGNS)

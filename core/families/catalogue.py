@@ -127,7 +127,10 @@ DEFAULT = (
         {"a": "{y} where {x} is 1", "b": "the exponent: the % change in {y} for 1 % more {x}"},
         (Derived("doubling factor", "2^b", NUMBER),),
         {
-            "1": "{y} goes as {x} to the power {b}, so doubling {x} multiplies it by {doubling factor}"
+            "1": (
+                "{y} goes as {x} to the power {b}, so doubling {x} multiplies it by {doubling"
+                " factor}"
+            )
         },
         _ORIGIN,
         contains=("proportional",),
@@ -150,8 +153,10 @@ DEFAULT = (
             ),
         ),
         {
-            "1": "{y} repeats every {period}, swinging {amplitude} either side of {mean level}, "
-            "and next peaks {next peak}"
+            "1": (
+                "{y} repeats every {period}, swinging {amplitude} either side of {mean level}, "
+                "and next peaks {next peak}"
+            )
         },
         _REPEATS,
         mirror=_BACKWARDS,
@@ -270,8 +275,10 @@ DEFAULT = (
             Derived("slow half-life", "ln(2)/k2", SPAN, "k2"),
         ),
         {
-            "k2": "{y} has a fast part that halves every {fast half-life}, "
-            "and a slow part that halves every {slow half-life}"
+            "k2": (
+                "{y} has a fast part that halves every {fast half-life}, "
+                "and a slow part that halves every {slow half-life}"
+            )
         },
         _LEVELS_OFF,
         contains=("decay",),

@@ -8,6 +8,7 @@ import numpy as np
 from ..estimation.estimate import Estimate
 from ..formula.calculus import derivative, divisors
 from ..formula.tape import Array, evaluate, evaluate_with_slopes
+from ..formula.tree import Node
 
 _FAR = 1e9
 """In spans of the data: as good as infinity."""
@@ -76,13 +77,12 @@ def poles(estimate: Estimate, grid: Array | None = None) -> Array:
     below = divisors(tree)
     if not below:
         return np.empty(0)
-    grid = _search_grid(estimate) if grid is None else grid
-    found = np.concatenate(
-        [
-            _sign_changes(lambda x, part=part: evaluate(part, {**inner, "x": x}), grid)
-            for part in below
-        ]  # type: ignore[misc]
-    )
+    searched = _search_grid(estimate) if grid is None else grid
+
+    def zeros(part: Node) -> Array:
+        return _sign_changes(lambda x: evaluate(part, {**inner, "x": x}), searched)
+
+    found = np.concatenate([zeros(part) for part in below])
     # A zero below the line is no pole if the curve stays finite there, as in sin(x)/x.
     nudge = np.maximum(1e-9 * np.abs(found), 1e-12 * estimate.data.x_axis.spread)
     with np.errstate(all="ignore"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -140,7 +141,7 @@ def runs_test(gaps: Array) -> Runs:
     counts = np.arange(2, runs + 1)
     fewer, more = counts // 2 - 1, (counts + 1) // 2 - 1
 
-    def log_ways(size: int, chosen: Array | int) -> Array:
+    def log_ways(size: int, chosen: Any) -> Any:
         return (
             special.gammaln(size + 1)
             - special.gammaln(chosen + 1)

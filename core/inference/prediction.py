@@ -115,7 +115,7 @@ def solutions(estimate: Estimate, marks: Landmarks, y: Array) -> tuple[Array, Ar
     near = _TOUCHING * (estimate.data.y_axis.spread or 1.0)
     corners = np.isin(grid, np.concatenate([marks.turns, marks.edges]))
     across_pole = np.isin(np.arange(len(grid)), np.searchsorted(grid, marks.poles) - 1)
-    poles_before = np.cumsum(across_pole) - across_pole
+    poles_before: Array = np.cumsum(across_pole) - across_pole
     which, good, bad = [], [], []
     for place, wanted in enumerate(y):
         side = np.sign(curve - wanted)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -55,7 +55,7 @@ class GroupFit:
         table = pd.DataFrame(rows, pd.Index(list(self.fits)), list(columns))
         return table.reindex(pd.Index(self.labels, name="group"))
 
-    def _by_parameter(self, rows: Sequence[Any], fixed: Mapping[str, float]) -> pd.DataFrame:
+    def _by_parameter(self, rows: Sequence[Any], fixed: dict[str, float]) -> pd.DataFrame:
         spec = self.estimates.spec
         table = self._by_group(np.reshape(rows, (len(rows), len(spec.free))), spec.free)
         return table.reindex(columns=list(spec.family.parameters)).fillna(fixed) if fixed else table

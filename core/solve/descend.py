@@ -79,7 +79,7 @@ def descend(
             earlier = merit
         if not np.count_nonzero(working):
             if not model.bounds:
-                # A last small step, with nothing in its way, needs no check and spares the polish a pass.
+                # A last small, unhindered step needs no check, and spares the polish a pass.
                 is_free = (promised <= settled * merit) & (damping < _FIRST_DAMPING)
                 is_free &= np.logical_and.reduce(np.abs(step) < _FREE_STEP * np.abs(theta), -1)
                 theta = theta + step * is_free[..., None]

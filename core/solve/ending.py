@@ -61,8 +61,8 @@ def endings(model: Model, sample: Sample, fit: Polished, typical: Array) -> list
         np.where(exact, _DEGENERATE, 10 * DEPENDENT) if model.nonlinear else DEPENDENT
     )
     result = [SOUND] * sample.curves
-    for curve in np.flatnonzero(running | lost | unfelt.any(axis=1)):
-        count = max(1, np.count_nonzero(fit.full.singular[curve] < _DEGENERATE))
+    for curve in np.flatnonzero(running | lost | unfelt.any(axis=1)).tolist():
+        count = max(1, int((fit.full.singular[curve] < _DEGENERATE).sum()))
         shares = fit.full.directions[curve, -count:]
         directions = np.where(np.abs(shares) > _INVOLVED, shares, 0) / fit.full.lengths[curve]
         if fit.full.singular[curve, -1] > SHAKY:

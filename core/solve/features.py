@@ -10,7 +10,7 @@ from .model import Model
 from .roles import DRAWN, RECIPROCAL_ROLES
 from .sample import Sample
 
-_WIDTHS = (0.12, 0.6)
+_NARROWEST, _WIDEST = 0.12, 0.6
 """As shares of a slot."""
 
 
@@ -20,7 +20,7 @@ def in_a_row(model: Model, sample: Sample, count: int, seed: int) -> Array:
     slots = (np.arange(len(names)) + generator.uniform(0.1, 0.9, (count, len(names)))) / len(names)
     centres = np.array([_centres(sample, curve, slots) for curve in range(sample.curves)])
     slot = (sample.x[..., -1] - sample.x[..., 0]) / len(names)
-    width = slot * np.exp(generator.uniform(*np.log(_WIDTHS), count))
+    width = slot * _NARROWEST * (_WIDEST / _NARROWEST) ** generator.random(count)
     at = dict(zip(names, np.moveaxis(centres, -1, 0), strict=True))
 
     found = np.full((sample.curves, count, len(model.nonlinear)), np.nan)

@@ -26,7 +26,7 @@ class Projection:
     """Leading axes are (curves, candidates)."""
 
     merit: Array
-    """The RSS, handicapped for a pole; infinite for an alias, or a curve undefined or all rounding."""
+    """The RSS, handicapped for a pole; infinite for an alias or a meaningless curve."""
     gaps: Array
     coefficients: list[Array]
     slopes: Array

@@ -136,7 +136,7 @@ def _faint_wave(model: Model, sample: Sample, found: Found) -> list[Found]:
     if len(model.frequencies) != 1:
         return []
     names = model.frequencies[0].names & set(model.parameters)
-    if len(names) != 1 or not (solved := solve_for(model.frequencies[0], *names, DRAWN)):
+    if len(names) != 1 or not (solved := solve_for(model.frequencies[0], min(names), DRAWN)):
         return []
     peak = strongest_frequencies(sample.x[0, 0], sample.y[0, 0], sample.nyquist[0, 0], 1)
     if peak[0] * np.ptp(sample.subsample.x) < SEARCH_ROWS / 8:

@@ -152,7 +152,10 @@ class Straightened:
 
     def __repr__(self) -> str:
         numbers = f"gradient {figure(self.gradient)}, intercept {figure(self.intercept)}"
-        return f"{self.titles[1]} against {self.titles[0]}: {numbers}, R² {figure(self.line.r2)}\n{self.fit.equation()}"
+        return (
+            f"{self.titles[1]} against {self.titles[0]}: {numbers}, R²"
+            f" {figure(self.line.r2)}\n{self.fit.equation()}"
+        )
 
 
 def straightened(data: Dataset, family: str, base: float, fitter: Fitter) -> Straightened:
@@ -186,7 +189,8 @@ def _changed(data: Dataset, change: Change, values: Array, name: str, base: floa
     bad = values <= 0 if is_log else values == 0
     if bad.any():
         raise InputError(
-            f"{name} is {'zero or negative' if is_log else 'zero'} in {data.name_rows(bad)}, so it "
-            f"has no {'logarithm' if is_log else 'reciprocal'}. Use the direct fit, which takes every row."
+            f"{name} is {'zero or negative' if is_log else 'zero'} in {data.name_rows(bad)}, so it"
+            f" has no {'logarithm' if is_log else 'reciprocal'}. Use the direct fit, which takes"
+            " every row."
         )
     return np.log(values) / math.log(base) if is_log else 1 / values

@@ -33,7 +33,10 @@ def headline(found: Straightened) -> str:
     grade = "straight" if r2 > 0.99 else "roughly straight" if r2 > 0.9 else "not very straight"
     if r2 <= 0.9 or (found.fit.pattern.is_present and r2 < 0.9999):
         bends = "bends" if found.fit.pattern.is_present else f"is {grade}"
-        return f"The plot of {y} against {x} {bends} (R² {figure(r2)}), so {with_article(found.family.name)} is at best a rough guide."
+        return (
+            f"The plot of {y} against {x} {bends} (R² {figure(r2)}), so"
+            f" {with_article(found.family.name)} is at best a rough guide."
+        )
     meaning = in_words(found.fit.estimate)
     opening = (
         f"The plot of {y} against {x} is {grade}, which means {with_article(found.family.name)}"
@@ -57,10 +60,16 @@ def steps(found: Straightened) -> Iterator[str]:
     digits, log = _digits(found), log_name(found.base)
     gradient, intercept = figure(found.gradient, digits), figure(found.intercept, digits)
     x, y = found.titles
-    yield f"Plot {y} against {x}, and fit a straight line: gradient {gradient}, intercept {intercept}."
+    yield (
+        f"Plot {y} against {x}, and fit a straight line: gradient {gradient}, intercept"
+        f" {intercept}."
+    )
     if found.view.y is Change.LOG:
         right = f"{log} a + b × {log} x" if found.view.x is Change.LOG else f"{log} a + x × {log} b"
-        yield f"Taking logarithms of y = {found.family.formula.replace('*', '·')} gives {log} y = {right}."
+        yield (
+            f"Taking logarithms of y = {found.family.formula.replace('*', '·')} gives {log} y ="
+            f" {right}."
+        )
     words = {"base": base_name(found.base)}
     numbers = words | {"gradient": gradient, "intercept": intercept}
     for (name, text), value in zip(found.view.read_back, read_back(found).values(), strict=True):
@@ -128,10 +137,10 @@ def equal_error(found: Straightened) -> float:
 def unequal_errors(found: Straightened, error: float) -> str:
     y = found.data.y_axis
     return (
-        f"Each bar is the same error in {y.short_name}, ±{y.say_amount(rounded(error, 2))}. After the "
-        "transform the bars differ, yet the straight line counts all its gaps alike. So it follows "
-        "the points with long bars more closely than they deserve, unless the real errors grow "
-        f"with {y.short_name} too."
+        f"Each bar is the same error in {y.short_name}, ±{y.say_amount(rounded(error, 2))}. After"
+        " the transform the bars differ, yet the straight line counts all its gaps alike. So it"
+        " follows the points with long bars more closely than they deserve, unless the real errors"
+        f" grow with {y.short_name} too."
     )
 
 
@@ -147,9 +156,15 @@ def mistakes(found: Straightened, at: float) -> list[Mistake]:
     line = textbook_line(data.x, data.y)
     gradient = figure(found.gradient)
     if is_power:
-        misread = f"On log-log axes the gradient is b itself, {gradient}. Undoing a logarithm, as for an exponential, would give {raised}^{gradient} = {unlogged}."
+        misread = (
+            f"On log-log axes the gradient is b itself, {gradient}. Undoing a logarithm, as for an"
+            f" exponential, would give {raised}^{gradient} = {unlogged}."
+        )
     else:
-        misread = f"The gradient, {gradient}, is {log} b, not b. b is {raised}^{gradient} = {figure(read_back(found)['b'], _digits(found))}."
+        misread = (
+            f"The gradient, {gradient}, is {log} b, not b. b is {raised}^{gradient} ="
+            f" {figure(read_back(found)['b'], _digits(found))}."
+        )
     return [
         Mistake(
             "A line through curved data",
@@ -160,7 +175,8 @@ def mistakes(found: Straightened, at: float) -> list[Mistake]:
         Mistake(
             "The logarithm given as the prediction",
             capitalised(
-                f"{where} the line gives {figure(logged)}. That is {log} {y.short_name}; the answer is {raised}^{figure(logged)} = {right}."
+                f"{where} the line gives {figure(logged)}. That is {log} {y.short_name}; the answer"
+                f" is {raised}^{figure(logged)} = {right}."
             ),
         ),
     ]
@@ -172,10 +188,16 @@ def _wrong_variable(found: Straightened, at: float, right: str) -> str:
     if found.view.x is Change.LOG:
         with np.errstate(over="ignore"):
             wrong = float(np.power(found.base, textbook_line(data.x, found.y).at(at)))
-        return f"Logging only {y}, and not {x}, fits an exponential. It gives {data.y_axis.say(wrong)} {where}, not {right}."
+        return (
+            f"Logging only {y}, and not {x}, fits an exponential. It gives {data.y_axis.say(wrong)}"
+            f" {where}, not {right}."
+        )
     usable = data.x > 0
     if at <= 0 or len(np.unique(data.x[usable][:1000])) < 2:
-        return f"Logging {x} in place of {y} cannot even be done here: 0 and negative numbers have no logarithm."
+        return (
+            f"Logging {x} in place of {y} cannot even be done here: 0 and negative numbers have no"
+            " logarithm."
+        )
     wrong = textbook_line(np.log(data.x[usable]), data.y[usable]).at(math.log(at))
     lost = (
         ""

@@ -89,10 +89,11 @@ def nonlinearity(analysis: Analysis) -> None:
             [analysis.remembered(("draws", own), own.simulate) for own in fits], axis=1
         )
         truths = {name: value for own in fits for name, value in own.params.items()}
-        name = st.selectbox("Parameter", list(draws))
+        name = st.selectbox("Parameter", list(map(str, draws)))
         widgets.chart(sampling_chart(draws[name], truths[name]), "The sampling distribution")
         st.caption(
-            "The upright line is the true value in the simulation. With more rows, the estimates gather round it in a bell."
+            "The upright line is the true value in the simulation. With more rows, the estimates"
+            " gather round it in a bell."
         )
 
 

@@ -96,6 +96,14 @@ def show(analysis: Analysis, height: int) -> None:
     columns["row"] = st.column_config.NumberColumn(disabled=True, width=45, format="%d")
     columns["use"] = st.column_config.CheckboxColumn(default=True, width=45)
     place.data_editor(
-        editor.frame, key=editor.key, column_config=columns, hide_index=True, num_rows="dynamic", placeholder="",
-        height=height - 85 * is_long, on_change=loading.attempt, args=(editor.apply,), alt="The data, cell by cell",
-    )  # fmt: skip
+        editor.frame,
+        key=editor.key,
+        column_config=columns,
+        hide_index=True,
+        num_rows="dynamic",
+        placeholder="",
+        height=height - 85 * is_long,
+        on_change=loading.attempt,
+        args=(editor.apply,),
+        alt="The data, cell by cell",
+    )

@@ -17,10 +17,20 @@ from core.notices import InputError
 from . import state, text
 
 _ENCODINGS = {
-    None: "Unicode or Western", "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek",
-    "cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp1257": "Baltic", "cp932": "Japanese",
-    "gb18030": "Simplified Chinese", "big5": "Traditional Chinese", "cp949": "Korean", "mac_roman": "Mac Roman",
-}  # fmt: skip
+    None: "Unicode or Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp949": "Korean",
+    "mac_roman": "Mac Roman",
+}
 
 
 def attempt(load: Callable[..., None], **options: Any) -> None:
@@ -98,9 +108,15 @@ def ways_in(analysis: Analysis) -> None:
     example, paste, upload = st.columns(3)
     with example:
         state.bound(
-            st.selectbox, "Try an example", analysis.source.example, _load_example, "example",
-            options=list(EXAMPLES), format_func=lambda name: EXAMPLES[name].title, placeholder="Choose one",
-        )  # fmt: skip
+            st.selectbox,
+            "Try an example",
+            analysis.source.example,
+            _load_example,
+            "example",
+            options=list(EXAMPLES),
+            format_func=lambda name: EXAMPLES[name].title,
+            placeholder="Choose one",
+        )
         if previous := state.previous():
             label = text.literal(f"Back to {previous.source.name}")
             st.button(
@@ -145,6 +161,10 @@ def _file_options(file: _Upload) -> None:
     elif file.sheets == [] and not file.content.isascii():
         labels = {name: code for code, name in _ENCODINGS.items()}
         state.bound(
-            st.selectbox, "Encoding, if the names look wrong", _ENCODINGS[file.options.get("encoding")],
-            lambda name: file.change("encoding", labels[name]), "encoding", options=list(labels),
-        )  # fmt: skip
+            st.selectbox,
+            "Encoding, if the names look wrong",
+            _ENCODINGS[file.options.get("encoding")],
+            lambda name: file.change("encoding", labels[name]),
+            "encoding",
+            options=list(labels),
+        )

@@ -22,12 +22,20 @@ _LIMITS = {"fixed": "fixed at", "low": "at least", "high": "at most", "start": "
 
 def knowledge(analysis: Analysis) -> None:
     state.bound(
-        st.pills, "What do you know about it?", analysis.choices.knows, lambda new: state.choose(knows=new, family=None), "knows",
-        options=[shape.name for shape in Shape], format_func=lambda name: f"It {Shape[name].value}", selection_mode="multi", wrap=True,
-    )  # fmt: skip
+        st.pills,
+        "What do you know about it?",
+        analysis.choices.knows,
+        lambda new: state.choose(knows=new, family=None),
+        "knows",
+        options=[shape.name for shape in Shape],
+        format_func=lambda name: f"It {Shape[name].value}",
+        selection_mode="multi",
+        wrap=True,
+    )
     if not analysis.known_families:
         text.warn(
-            "No built-in family has all of these at once, so all are shown. Untick one, or type a formula."
+            "No built-in family has all of these at once, so all are shown. Untick one, or type a"
+            " formula."
         )
 
 
@@ -63,9 +71,15 @@ def formula(analysis: Analysis) -> None:
 def _optional(label: str, name: str, titles: dict[str, str], disabled: bool = False) -> None:
     value = getattr(state.analysis().choices, name) or ""
     state.bound(
-        st.selectbox, label, value, lambda new: state.choose(**{name: new or None}), name,
-        options=list(titles), format_func=titles.get, disabled=disabled,
-    )  # fmt: skip
+        st.selectbox,
+        label,
+        value,
+        lambda new: state.choose(**{name: new or None}),
+        name,
+        options=list(titles),
+        format_func=titles.get,
+        disabled=disabled,
+    )
 
 
 def fitting(analysis: Analysis) -> None:

@@ -15,12 +15,23 @@ CHROMIUM = next(
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(port):
+    for _ in range(600):
+        with suppress(OSError), socket.create_connection(("localhost", port)):
+            return
+        time.sleep(0.1)
+
+
 @contextmanager
 def server(script=ROOT / "dashboard.py"):
     """Gives the address and the process of a freshly started dashboard."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     flags = [
         f"--server.port={port}",
         "--server.address=127.0.0.1",
@@ -33,10 +44,7 @@ def server(script=ROOT / "dashboard.py"):
         cwd=script.parent,
     )
     try:
-        for _ in range(600):
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                break
-            time.sleep(0.1)
+        wait_for(port)
         yield f"http://127.0.0.1:{port}", process
     finally:
         process.kill()
@@ -118,6 +126,19 @@ class Visitor:
         box.press("Enter")
         self.settle()
 
+    def type_cells(self, rows):
+        """Into the table, from its first cell of data."""
+        box = self.main.get_by_test_id("stDataFrame").bounding_box()
+        self.page.mouse.click(box["x"] + 0.6 * box["width"], box["y"] + 52)
+        for row in rows:
+            for cell, move in zip(row, ("Tab", "Enter"), strict=True):
+                self.page.wait_for_timeout(200)
+                self.page.keyboard.press("Enter")
+                self.page.locator(".gdg-input").fill(cell)
+                self.page.keyboard.press(move)
+                self.settle()
+            self.page.keyboard.press("ArrowLeft")
+
     def upload(self, name, content):
         self.page.locator("input[type=file]").set_input_files(
             {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -125,7 +146,7 @@ class Visitor:
         self.page.wait_for_timeout(300)
         self.settle()
 
-    def download(self, name):
+    def saved(self, name):
         with self.page.expect_download(timeout=60_000) as started:
             self.page.get_by_role("button", name=name).first.press("Enter")
-        return started.value.path().read_bytes()
+        return started.value.path()
