@@ -1,4 +1,4 @@
-"""Time the reader against `pd.read_csv` on the same bytes: python -m benchmarks.reading"""
+"""Time the reader against `pd.read_csv` on the same bytes."""
 
 import io
 import timeit
@@ -46,7 +46,3 @@ def main() -> None:
             data = text.encode()
             ours, theirs = seconds(read_table, data), seconds(partial(pd.read_csv, **options), data)
             print(f"{form:20}{rows:>10,}{ours:>10.3f} s{theirs:>8.3f} s{ours / theirs:>7.1f}")
-
-
-if __name__ == "__main__":
-    main()
