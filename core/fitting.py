@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from .data.dataset import Dataset, dataset
+from .data.dataset import Dataset, check_one_kind, dataset
 from .data.groups import Grouped, grouped
 from .estimation.groups import estimate_groups
 from .estimation.separate import Progress, ignore_progress
@@ -52,14 +52,26 @@ def compare(
     weights: Any = None,
     sigma: Any = None,
     robust: str | None = None,
+    constraints: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Comparison:
-    """Fit several families, by default fourteen, and suggest the simplest that the data support."""
+    """Fit several families, by default fourteen, and suggest the simplest that the data support.
+
+    `constraints` gives any family, by its id, the `fixed`, `bounds` and `start` of `fit`."""
     data, _, scheme = _rows(x, y, weights, sigma)
     models = [families] if isinstance(families, str) else families
     field = DEFAULT if models is None else [family_of(own, data.x_axis.name) for own in models]
     if not field:
         raise InputError("Name at least one family to compare.")
-    return compare_data([data], [fit_spec(own, scale, scheme, robust) for own in field])
+    rules = constraints or {}
+    if not all(
+        name in {family.id for family in field} and set(rule) <= {"fixed", "bounds", "start"}
+        for name, rule in rules.items()
+    ):
+        raise InputError("constraints gives fixed, bounds or start for families that are compared.")
+    specs = [
+        fit_spec(family, scale, scheme, robust, **rules.get(family.id, {})) for family in field
+    ]
+    return compare_data([data], specs)
 
 
 def straighten(x: Any, y: Any, family: str = "exponential", base: float | str = 10) -> Straightened:
@@ -94,8 +106,7 @@ def fit_groups(
 def _rows(x: Any, y: Any, weights: Any, sigma: Any) -> tuple[Dataset, Array | None, str | None]:
     if not isinstance(weights, str):
         return *dataset(x, y, weights, sigma), None
-    if sigma is not None:
-        raise InputError("Give weights or sigma, not both.")
+    check_one_kind(weights, sigma)
     return *dataset(x, y), weights
 
 

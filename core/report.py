@@ -1,20 +1,20 @@
 """A result as one HTML page that loads nothing from outside and prints well."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from html import escape
 
 import pandas as pd
 
+from .analysis.verdict import verdict
 from .charts.vega import Chart
 from .explain.checks import TOO_FEW
-from .explain.forecast import band_meanings
 from .explain.meaning import in_words
 from .explain.methods import methods
 from .explain.tables import as_text, goodness, shown_recovery
 from .explain.verdict import CHOICE_BELONGS_TO_SCIENCE
 from .exports.contents import Contents, Subject
-from .notices import InputError, Severity, counted
+from .inference.calibration import can_read_back
+from .notices import Severity, counted
 from .results.groups import MOST_FOR_EVERY_TEST
 
 _MOST_ROWS = 200
@@ -72,34 +72,35 @@ def _table(table: pd.DataFrame, index: bool = True) -> str:
     )
 
 
-def _figure(chart: Chart, caption: str = "") -> str:
-    return f"<figure>{chart.svg()}{_text(f'{caption} {chart.note}'.strip(), 'aside')}</figure>"
+def _figure(chart: Chart) -> str:
+    return f"<figure>{chart.svg()}{_text(chart.note, 'aside')}</figure>"
 
 
 def _verdict(contents: Contents) -> Iterator[str]:
     analysis, fit, groups = contents.analysis, contents.fit, contents.groups
+    findings = (groups or fit).findings
     if analysis:
         yield _text(f"{analysis.source.name}: {analysis.points.summary}", "aside")
-        verdict, remarks = analysis.headline, analysis.remarks
+        said = verdict(analysis)
+        headline, remarks, findings = (
+            said.headline,
+            said.remarks,
+            said.findings + analysis.source.findings,
+        )
     elif contents.comparison:
-        verdict, remarks = contents.comparison.headline(), contents.comparison.remarks()
+        headline, remarks = contents.comparison.headline(), contents.comparison.remarks()
     else:
         words = in_words(fit.estimate) or f"fitted to {counted(len(fit.data), 'row')}"
-        verdict, remarks = (
-            groups.verdict if groups else f"{fit.estimate.family.title}: {words}.",
+        headline, remarks = (
+            (groups.verdict if groups else f"{fit.estimate.family.title}: {words}."),
             [],
         )
-    yield _text(verdict, "answer") + _text(" ".join(remarks))
+    yield _text(headline, "answer") + _text(" ".join(remarks))
     if not groups:
         yield _text(fit.equation(), "equation")
-    has_bands = not (groups or fit.estimate.is_exact) and (not analysis or analysis.choices.bands)
-    yield _figure(
-        contents.charts()["Curve and gaps"](),
-        " ".join(band_meanings(fit.estimate, contents.level)) * has_bands,
-    )
-    findings = (
-        (*analysis.findings, *analysis.source.findings) if analysis else (groups or fit).findings
-    )
+    if analysis:
+        yield _text(fit.data.x_axis.note, "aside")
+    yield _figure(contents.main_chart())
     for finding in findings:
         yield _text(finding.message, "aside" if finding.severity is Severity.NOTE else "warning")
 
@@ -109,7 +110,7 @@ def _groups(contents: Contents) -> Iterator[str]:
         return
     yield _heading("Groups") + _table(groups.table)
     if contents.has_differences and len(groups.fits) <= MOST_FOR_EVERY_TEST:
-        reference = contents.reference_group or next(iter(groups.fits))
+        reference = contents.reference_group
         yield _table(groups.tests) + _text(f"Each group against {reference}:")
         yield _table(groups.differences(reference, contents.level))
 
@@ -140,17 +141,14 @@ def _answers(contents: Contents) -> Iterator[str]:
             + _table(answer.shown_table)
             + _figure(answer.chart)
         )
-    if contents.is_assay:
-        with suppress(InputError):
-            yield _heading("Standards read back") + _table(shown_recovery(contents.fit.recovery()))
+    if contents.is_assay and can_read_back(contents.fit.data):
+        yield _heading("Standards read back") + _table(shown_recovery(contents.fit.recovery()))
 
 
 def _checks(contents: Contents) -> Iterator[str]:
-    checks = contents.checks()
-    telling = checks[checks["detail"] != TOO_FEW]
-    yield _heading("Checks" + _of_group(contents)) + (
-        _table(checks) if len(telling) else _text(TOO_FEW)
-    )
+    can_tell = any(check.passed is not None for check in contents.fit.checks)
+    yield _heading("Checks" + _of_group(contents))
+    yield _table(contents.checks()) if can_tell else _text(TOO_FEW)
 
 
 def _families(contents: Contents) -> Iterator[str]:

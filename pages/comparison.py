@@ -4,9 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from core.analysis.analysis import MOST_GROUPS_COMPARED, Analysis
+from core.analysis.analysis import Analysis
+from core.analysis.points import MOST_GROUPS_COMPARED
+from core.analysis.verdict import Verdict, look_of, verdict
+from core.charts.curves import has_bands
 from core.charts.points import has_replicates
-from core.explain.forecast import band_meanings
 from core.explain.methods import how_fitted
 from core.explain.verdict import CHOICE_BELONGS_TO_SCIENCE
 from core.notices import listing
@@ -15,30 +17,17 @@ from pages.ui import details, options, state, text, widgets
 from pages.ui.header import header
 
 
-def show_verdict(analysis: Analysis) -> None:
-    text.answer(analysis.headline)
-    text.say(" ".join(analysis.remarks))
-
-
-def show_curve_and_gaps(analysis: Analysis) -> None:
-    widgets.chart(analysis.chart, "The curve on the data, with the gaps below")
-    estimate, look = analysis.fit.estimate, analysis.look
-    has_bands = (
-        not analysis.groups
-        and estimate.is_sound
-        and estimate.scatter.variance > 0
-        and not estimate.is_exact
-    )
+def show_curve_and_gaps(analysis: Analysis, said: Verdict) -> None:
+    widgets.chart(said.chart, "The curve on the data, with the gaps below")
+    estimate, look = analysis.fit.estimate, look_of(analysis)
     with st.container(horizontal=True):
         state.choice(st.toggle, "Draw the gaps", "gaps")
-        if has_bands:
+        if has_bands(estimate) and not analysis.groups:
             state.choice(st.toggle, "Bands", "bands")
         if look.log_x or analysis.points.allows_log_x:
             state.choice(st.toggle, "Log x axis", "log_x", value=look.log_x)
         if has_replicates(estimate.data):
             state.choice(st.toggle, "Mean ± SD", "means")
-    if has_bands and look.level:
-        text.aside(" ".join(band_meanings(estimate, look.level)))
 
 
 def show_equation(analysis: Analysis) -> None:
@@ -51,18 +40,18 @@ def show_equation(analysis: Analysis) -> None:
             "shared",
             value=groups.shared,
             options=groups.estimates.spec.free,
-            placeholder="Nothing is shared",
+            placeholder=(
+                "Robust fits share nothing" if analysis.choices.robust else "Nothing is shared"
+            ),
+            disabled=bool(analysis.choices.robust),
         )
     else:
         st.latex(fit.equation("latex"))
         if other := fit.other_form("latex"):
             st.latex(other)
-    notes = [f"Here {fit.data.x_axis.say_meaning()}."] * fit.data.x_axis.is_time
-    text.aside(
-        " ".join(
-            notes + [f"Fitted {listing(ways)}." for ways in [how_fitted(fit.estimate)] if ways]
-        )
-    )
+    text.aside(fit.data.x_axis.note)
+    if ways := how_fitted(fit.estimate):
+        text.aside(f"Fitted {listing(ways)}.")
 
 
 def show_ranking(analysis: Analysis) -> None:
@@ -93,8 +82,7 @@ def show_ranking(analysis: Analysis) -> None:
 
 def show_differences(groups: GroupFit, analysis: Analysis) -> None:
     widgets.figures(groups.tests)
-    reference = analysis.choices.reference_group
-    reference = reference if reference in groups.fits else next(iter(groups.fits))
+    reference = analysis.reference_group
     state.choice(
         st.selectbox,
         "Set each group against",
@@ -106,31 +94,27 @@ def show_differences(groups: GroupFit, analysis: Analysis) -> None:
 
 
 analysis = header()
-has_fit = False
+said = None
 with widgets.explained():
     widgets.fit_with_progress(analysis)
     with st.spinner("Weighing the families…"):
-        analysis.prepare()
-    show_verdict(analysis)
-    has_fit = True
+        said = verdict(analysis)
+    text.answer(said.headline)
+    text.say(" ".join(said.remarks))
 
 picture, controls = st.columns([3, 2], gap="medium")
-if has_fit:
+if said:
     with picture:
-        show_curve_and_gaps(analysis)
+        show_curve_and_gaps(analysis, said)
     with controls:
         widgets.pick_family(analysis)
         show_equation(analysis)
-        text.findings(
-            own
-            for own in analysis.findings
-            if own.code != "x_restated" or not analysis.data.x_axis.is_time
-        )
-with controls if has_fit else st.container():
+        text.findings(said.findings)
+with controls if said else picture:
     options.knowledge(analysis)
     st.caption(CHOICE_BELONGS_TO_SCIENCE)
 
-if has_fit:
+if said:
     if groups := analysis.groups:
         widgets.sortable(groups.table)
         widgets.fold("How the groups differ", partial(show_differences, groups))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.analysis.analysis import Analysis
+from core.analysis.edits import toggled
 from core.charts.points import PICK
 from core.data.examples import EXAMPLES
 from core.notices import worst_first
@@ -17,10 +18,14 @@ def show_points(analysis: Analysis) -> None:
 
     def toggle() -> None:
         for picked in st.session_state[key]["selection"].get(PICK, ()):
-            state.keep(state.analysis().toggled(points.point(int(picked["id"]))))
+            state.keep(toggled(state.analysis(), points.point(int(picked["id"]))))
 
-    log_x = points.suits_log_x if analysis.choices.log_x is None else analysis.choices.log_x
-    widgets.chart(points.chart(log_x), "A scatter plot of the data", key=key, on_select=toggle)
+    widgets.chart(
+        points.chart(analysis.choices.log_x),
+        "A scatter plot of the data",
+        key=key,
+        on_select=toggle,
+    )
     st.caption("Click a point, or untick its row, to leave it out.")
 
 

@@ -5,9 +5,9 @@ import streamlit as st
 from core.analysis.analysis import Analysis
 from core.analysis.forecast import Forecast, forecast, usual_x
 from core.analysis.readings import Readings, direction, readings, usual_y
-from core.explain.forecast import band_meanings, why_no_interval
 from core.explain.tables import say_effective_x, shown_recovery
 from core.exports.spreadsheets import csv_bytes
+from core.inference.calibration import can_read_back
 from core.notices import Severity
 from pages.ui import details, share, state, text, widgets
 from pages.ui.header import header
@@ -35,12 +35,11 @@ def ask_for_y(analysis: Analysis) -> None:
                 width=150,
             )
         if names := analysis.points.name_columns:
-            own = analysis.choices.sample_names
             state.choice(
                 st.selectbox,
                 "Samples are named in",
                 "sample_names",
-                value=own if own in ("", *names) else names[0],
+                value=analysis.points.name_column(analysis.choices.sample_names),
                 options=[*names, ""],
                 format_func=lambda name: name or "No column",
             )
@@ -83,14 +82,6 @@ def show_table(found: Forecast | Readings) -> None:
             "leastwise-results.csv",
             size="small",
         )
-
-
-def show_chart(analysis: Analysis, found: Forecast | Readings) -> None:
-    widgets.chart(
-        found.chart, "The curve, with the prediction marked and the region beyond the data shaded"
-    )
-    if not why_no_interval(estimate := analysis.fit.estimate, bool(analysis.new_error)):
-        text.aside(" ".join(band_meanings(estimate, analysis.choices.level)))
 
 
 def show_effective_x(analysis: Analysis) -> None:
@@ -153,12 +144,14 @@ with widgets.explained():
                 show_log_steps(analysis, found)
             with picture:
                 show_table(found)
-                show_chart(analysis, found)
+                widgets.chart(
+                    found.chart, "The curve with the prediction marked, shaded beyond the data"
+                )
         with st.container(horizontal=True):
             widgets.pick_family(analysis)
             widgets.pick_group(analysis)
             details.pick_level(analysis)
     if estimate.family.effective_x:
         widgets.fold("EC50, and any other ECx", show_effective_x)
-    if not (is_forward or estimate.data.x_axis.is_time):
+    if not is_forward and can_read_back(estimate.data):
         widgets.fold("The standards, read back through the curve", show_recovery)

@@ -6,13 +6,13 @@ import streamlit as st
 
 from core.analysis.analysis import Analysis
 from core.analysis.forecast import asked_x
+from core.analysis.straightening import chosen_view, direct_fit, straightened
 from core.charts.plain import two_curves
 from core.families.catalogue import FAMILIES
 from core.figures import figure
 from core.notices import InputError
-from core.spec import FitSpec
 from core.transforms import working
-from core.transforms.views import LOG_VIEWS, VIEWS, Change, Straightened
+from core.transforms.views import LOG_VIEWS, VIEWS, Change, NoView, Straightened
 from pages.ui import state, text, widgets
 from pages.ui.header import header
 
@@ -22,7 +22,7 @@ def pick_view(
 ) -> None:
     st.button(
         text.literal(label),
-        type="primary" if name == analysis.view else "secondary",
+        type="primary" if name == chosen_view(analysis) else "secondary",
         on_click=state.choose,
         kwargs={"view": name},
         width=width,
@@ -33,13 +33,13 @@ def pick_view(
 def show_small_views(analysis: Analysis) -> None:
     for place, name in zip(st.columns(len(LOG_VIEWS)), LOG_VIEWS, strict=True):
         with place.container(gap="xsmall"):
-            pick_view(analysis, name, VIEWS[name].title(), "stretch")
+            pick_view(analysis, name, VIEWS[name].title, "stretch")
             try:
-                found = analysis.straightened(name)
+                found = straightened(analysis, name)
             except InputError as error:
-                text.aside(str(error).split(" Use the")[0])
+                text.aside(error.reason if isinstance(error, NoView) else str(error))
                 continue
-            widgets.chart(found.small_chart, VIEWS[name].title())
+            widgets.chart(found.small_chart, VIEWS[name].title)
             text.aside(f"{FAMILIES[name].title}: R² {figure(found.line.r2)}")
 
 
@@ -85,14 +85,14 @@ def show_working(found: Straightened) -> None:
 
 
 def show_unequal_errors(analysis: Analysis) -> None:
-    found = analysis.straightened(analysis.view)
+    found = straightened(analysis, chosen_view(analysis))
     error = working.equal_error(found)
     text.say(working.unequal_errors(found, error))
     widgets.chart(found.drawn(260, error), "Equal errors in y, after the transform")
 
 
 def show_mistakes(analysis: Analysis) -> None:
-    found = analysis.straightened(analysis.view)
+    found = straightened(analysis, chosen_view(analysis))
     for mistake in working.mistakes(found, float(found.data.x_axis.numbers(asked_x(analysis))[0])):
         st.markdown(f"**{mistake.title}.** {text.literal(mistake.message)}")
 
@@ -100,16 +100,15 @@ def show_mistakes(analysis: Analysis) -> None:
 def show_other_views(analysis: Analysis) -> None:
     with st.container(horizontal=True):
         for name in list(VIEWS)[len(LOG_VIEWS) :]:
-            pick_view(analysis, name, f"{VIEWS[name].title()}: {FAMILIES[name].name}", "content")
+            pick_view(analysis, name, f"{VIEWS[name].title}: {FAMILIES[name].name}", "content")
 
 
 def show_direct_fit(analysis: Analysis, reason: str) -> None:
     text.warn(reason)
-    family = FAMILIES[analysis.view]
-    fit = analysis.fitted(analysis.data, FitSpec(family))
+    fit = direct_fit(analysis, chosen_view(analysis))
     st.latex(fit.equation("latex"))
     widgets.chart(two_curves(fit.estimate, None, ("direct fit", ""), 260), "The direct fit")
-    take_on("Predict with the direct fit", family.id, "linear")
+    take_on("Predict with the direct fit", fit.family, "linear")
 
 
 analysis = header()
@@ -118,13 +117,13 @@ with widgets.explained():
     found, reason = None, ""
     try:
         with st.spinner("Straightening…"):
-            found = analysis.straightened(analysis.view)
+            found = straightened(analysis, chosen_view(analysis))
     except InputError as error:
         reason = str(error)
     text.answer(
         working.headline(found)
         if found
-        else f"The plot of {VIEWS[analysis.view].title()} cannot be drawn for these data."
+        else f"The plot of {VIEWS[chosen_view(analysis)].title} cannot be drawn for these data."
     )
     widgets.pick_group(analysis)
     show_small_views(analysis)

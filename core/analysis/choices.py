@@ -12,6 +12,10 @@ class Columns(NamedTuple):
     errors: str | None = None
     errors_are: Literal["standard deviations", "weights"] = "standard deviations"
 
+    @property
+    def error_keyword(self) -> str:
+        return "weights" if self.errors_are == "weights" else "sigma"
+
 
 class Constraint(NamedTuple):
     family: str
@@ -32,16 +36,15 @@ class Choices:
     columns: Columns = field(default_factory=Columns)
     left_out: tuple[Point, ...] = ()
 
-    knows: tuple[
-        Literal["REPEATS", "LEVELS_OFF", "ONE_PEAK", "MULTIPLIES", "THROUGH_ORIGIN"], ...
-    ] = ()
+    knows: tuple[str, ...] = ()
+    """Names in `Shape`."""
     more_families: tuple[str, ...] = ()
     formula: str = ""
     family: str | None = None
     """None follows the suggestion."""
-    scale: Literal["linear", "log"] = "linear"
-    scheme: Literal["1/y", "1/y^2", "1/x", "1/x^2"] | None = None
-    robust: Literal["huber", "bisquare"] | None = None
+    scale: str = "linear"
+    scheme: str | None = None
+    robust: str | None = None
     constraints: tuple[Constraint, ...] = ()
     shared: tuple[str, ...] = ()
     level: float = 0.95

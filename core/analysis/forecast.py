@@ -20,6 +20,7 @@ from ..formula.tape import Array
 from ..notices import InputError, counted
 from ..results.fit import Fit
 from .analysis import Analysis
+from .verdict import look_of
 
 MOST_ASKED = 2000
 _MOST_RIVALS = 4
@@ -74,10 +75,12 @@ def rivals(analysis: Analysis, at: Array) -> dict[Fit, float]:
     return dict(list(supported.items())[:_MOST_RIVALS]) | {fit: close[fit] for fit in ends}
 
 
-def own_look(analysis: Analysis) -> Look:
+def lone_look(analysis: Analysis) -> Look:
     """For a chart of one group alone, always with its bands."""
     return replace(
-        analysis.look, level=analysis.choices.level, left_out=analysis.points.hollow(analysis.group)
+        look_of(analysis),
+        level=analysis.choices.level,
+        left_out=analysis.points.hollow(analysis.group),
     )
 
 
@@ -183,7 +186,7 @@ class Forecast:
         beyond = self.table["x"][self.table["extrapolated"]].to_numpy()
         others = [own.estimate for own in rivals(analysis, beyond[-1:])] if len(beyond) else []
         return forecast_chart(
-            analysis.fit.estimate, self.x, self.table["y"].to_numpy(), others, own_look(analysis)
+            analysis.fit.estimate, self.x, self.table["y"].to_numpy(), others, lone_look(analysis)
         )
 
 

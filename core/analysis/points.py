@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -20,7 +21,9 @@ from .choices import Columns, Point
 from .memo import Memo
 from .source import Source, common_name
 
-_MOST_REMEMBERED = 96
+MOST_GROUPS_COMPARED = 6
+"""Families are ranked on this many of the groups, and the chosen one is fitted to all."""
+_MOST_ANSWERS, _MOST_FITS = 48, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,8 @@ class Points:
     source: Source
     columns: Columns
     left_out: tuple[Point, ...]
-    memo: Memo = field(default_factory=lambda: Memo(_MOST_REMEMBERED), init=False, repr=False)
+    memo: Memo = field(default_factory=lambda: Memo(_MOST_ANSWERS), init=False, repr=False)
+    fits: Memo = field(default_factory=lambda: Memo(_MOST_FITS), init=False, repr=False)
 
     def _repeated(self, name: str) -> pd.Series[Any]:
         values = self.source.table[name]
@@ -104,8 +108,7 @@ class Points:
     @cached_property
     def _offered(self) -> tuple[Dataset, Array | None]:
         some: Any = slice(None) if self.is_offered.all() else self.is_offered
-        role = "weights" if self.columns.errors_are == "weights" else "sigma"
-        errors = {} if self.errors is None else {role: self.errors[some]}
+        errors = {} if self.errors is None else {self.columns.error_keyword: self.errors[some]}
         data, kept = dataset(self.x[some], self.y[some], **errors)
         findings = list(data.findings)
         if self.is_left_out.any():
@@ -137,6 +140,15 @@ class Points:
         return self._offered[0] if self.groups is None else self.groups.data
 
     @cached_property
+    def compared_rows(self) -> list[Dataset]:
+        """All the rows, or a few groups spread among those that are not much short of rows."""
+        if (groups := self.groups) is None:
+            return [self.data]
+        largest = max(map(len, groups.places))
+        full = [places for places in groups.places if 2 * len(places) > largest]
+        return groups.data.parts(full[:: math.ceil(len(full) / MOST_GROUPS_COMPARED)])
+
+    @cached_property
     def summary(self) -> str:
         data, noun = self.data, "row" if len(self.columns.y) == 1 else "point"
         groups = f", in {counted(len(self.groups.labels), 'group')}" if self.groups else ""
@@ -164,11 +176,15 @@ class Points:
         """The points that the user left out, of one group or of all."""
         if not self.left_out:
             return None
-        chosen = self.is_left_out
-        if group is not None and self.group is not None:
-            chosen = chosen & (self.group == group).to_numpy()
-        ids = self.memo(("hollow", group), lambda: self._drawable(chosen))
-        return dataset(self.x.iloc[ids], self.y.iloc[ids])[0] if len(ids) else None
+
+        def gather() -> Dataset | None:
+            chosen = self.is_left_out
+            if group is not None and self.group is not None:
+                chosen = chosen & (self.group == group).to_numpy()
+            ids = self._drawable(chosen)
+            return dataset(self.x.iloc[ids], self.y.iloc[ids])[0] if len(ids) else None
+
+        return self.memo(("hollow", group), gather)
 
     @cached_property
     def _every(self) -> tuple[Dataset, Array]:
@@ -177,7 +193,9 @@ class Points:
             return self._offered[0], ids
         return dataset(self.x.iloc[ids], self.y.iloc[ids])[0], ids
 
-    def chart(self, log_x: bool) -> Chart:
+    def chart(self, log_x: bool | None) -> Chart:
+        log_x = self.suits_log_x if log_x is None else log_x
+
         def draw() -> Chart:
             data, ids = self._every
             groups = None if self.group is None else self.group.iloc[ids].to_numpy()
@@ -208,6 +226,14 @@ class Points:
         telling = [name for name in names if counts[name] > 1]
         return sorted(telling, key=lambda name: (counts[name] == rows.sum(), -counts[name]))
 
+    def name_column(self, chosen: str | None) -> str:
+        """The user's choice if it still can be, or else the likeliest; "" for none."""
+        return (
+            chosen
+            if chosen in ("", *self.name_columns) and chosen is not None
+            else next(iter(self.name_columns), "")
+        )
+
     def unknowns(self, names: str | None, group: str | None) -> pd.Series[float]:
         """Readings by sample. Those in one row, or with one name, are replicates."""
         chosen = self.is_unknown
@@ -215,8 +241,7 @@ class Points:
             chosen = chosen & ((self.group == group) | self.group.isna()).to_numpy()
         readings = self.y[chosen]
         labels = np.array([f"row {row}" for row in readings.index], object)
-        column = next(iter(self.name_columns), "") if names is None else names
-        for given in (self._unread_x, self.source.table.get(column)):
+        for given in (self._unread_x, self.source.table.get(self.name_column(names))):
             if given is not None:
                 own = given.reindex(readings.index)
                 labels = np.where(own.notna(), own, labels)

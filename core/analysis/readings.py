@@ -16,7 +16,7 @@ from ..figures import UNKNOWN, percent, rounded
 from ..formula.tape import Array
 from ..notices import InputError, counted, listing
 from .analysis import Analysis
-from .forecast import own_look, warnings_at
+from .forecast import lone_look, warnings_at
 
 _MOST_SAID = 4
 
@@ -165,7 +165,7 @@ class Readings:
             marked = axis.numbers(x.to_numpy()), self.table["y"].to_numpy()
         else:
             marked = self._solutions, np.full(len(self._solutions), self.given.iloc[0])
-        return forecast_chart(analysis.fit.estimate, *marked, [], own_look(analysis))
+        return forecast_chart(analysis.fit.estimate, *marked, [], lone_look(analysis))
 
 
 def readings(analysis: Analysis) -> Readings:

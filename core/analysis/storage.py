@@ -11,15 +11,16 @@ from pydantic import ConfigDict, TypeAdapter
 
 from ..data.columns import TEXT, Unread
 from ..data.limits import check_shape
-from ..data.sources import Source as File
-from ..data.sources import content
+from ..data.sources import File, content
 from ..families.catalogue import FAMILIES
+from ..families.family import Shape
 from ..notices import Finding, InputError, Severity
 from .analysis import Analysis
 from .choices import Choices
 from .source import Source
 
 FORMAT, VERSION = "leastwise-analysis", 1
+_MOST_CONSTRAINTS = 200
 _KINDS = {"f": "number", "M": "date", "m": "duration", "O": "text"}
 _CHOICES = TypeAdapter(tuple[Choices], config=ConfigDict(allow_inf_nan=False, extra="forbid"))
 DAMAGED = "is damaged or incomplete, so nothing was changed. Ask for a fresh copy"
@@ -153,6 +154,7 @@ def _source(data: dict[str, Any]) -> Source:
     names = [data["name"], *columns]
     if not (
         rows.is_unique
+        and rows.is_monotonic_increasing
         and len(columns) == len(data["columns"])
         and all(isinstance(own, str) for own in names)
     ):
@@ -177,10 +179,16 @@ def _check(analysis: Analysis) -> None:
     if not (
         named - {None} <= set(analysis.source.table)
         and set(choices.more_families) <= set(FAMILIES)
+        and set(choices.knows) <= set(Shape.__members__)
+        and len(set(columns.y)) == len(columns.y)
+        and len(choices.constraints) <= _MOST_CONSTRAINTS
         and 0 < choices.level < 1
         and 0 < choices.ec_percent < 100
         and min(sizes) > 0
     ):
         raise ValueError("the choices do not suit the table")
-    for rule in choices.constraints:
-        analysis.spec(analysis.family_called(rule.family))
+    for model in {"line", *(rule.family for rule in choices.constraints)}:
+        try:
+            analysis.spec(analysis.family_called(model))
+        except InputError as error:
+            raise ValueError(error) from error

@@ -1,15 +1,16 @@
 """Fitted curves on their data, with the gaps below."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
 from ..estimation.estimate import Estimate
+from ..explain.forecast import band_meanings
 from ..formula.tape import Array
-from ..inference.landmarks import even_grid, frequency, poles
+from ..inference.landmarks import even_grid, frequency, poles, reachable_poles
 from ..inference.prediction import NewPoints, bands
 from .palette import INK, colour_of, group_colour
 from .points import (
@@ -39,14 +40,15 @@ class Look:
     log_x: bool = False
     means: bool = False
     left_out: Dataset | None = None
-    new: NewPoints = field(default_factory=NewPoints)
+    new_error: tuple[tuple[str, float], ...] = ()
+    """Keywords of `NewPoints`."""
 
 
 def curve_grid(estimate: Estimate, low: float, high: float, log_x: bool = False) -> Array:
     """x for a smooth curve, with NaN at each pole so that the line breaks there."""
     x = even_grid(estimate, low, high, _FEWEST_POINTS, _MOST_POINTS)
     data = estimate.data
-    if log_x and low >= 0 < high:
+    if log_x and low >= 0 and high > 0:
         x = np.append(
             x, np.geomspace(low or data.x[data.x > 0].min(initial=high) / 100, high, _FEWEST_POINTS)
         )
@@ -70,26 +72,33 @@ def curve_frame(estimate: Estimate, x: Array, ruler: Ruler) -> pd.DataFrame:
     return pd.DataFrame({"x": drawn_x(estimate.data.x_axis, pd.Series(x).ffill()), "y": y})
 
 
-def band_frames(estimate: Estimate, x: Array, look: Look) -> list[pd.DataFrame]:
-    """The prediction band, then the confidence band; without any that is unknown."""
-    if look.level is None or estimate.is_exact:
-        return []
-    edges = bands(estimate, x, look.level, look.new)
+def has_bands(estimate: Estimate) -> bool:
+    is_certain = estimate.is_exact and not estimate.data.known_errors
+    return estimate.is_sound and estimate.scatter.variance > 0 and not is_certain
+
+
+def band_frames(estimate: Estimate, x: Array, look: Look) -> dict[str, pd.DataFrame]:
+    """The bands that are known, each under the sentence that explains it."""
+    if look.level is None or not has_bands(estimate):
+        return {}
+    new = NewPoints(**{keyword: np.array([size]) for keyword, size in look.new_error})
+    edges = bands(estimate, x, look.level, new)
     along = drawn_x(estimate.data.x_axis, pd.Series(x).ffill())
-    pairs = ((edges[f"{band}_low"], edges[f"{band}_high"]) for band in ("pi", "ci"))
-    return [
-        pd.DataFrame({"x": along, "y": low, "y2": high})
-        for low, high in pairs
-        if np.isfinite(low).any()
-    ]
+    return {
+        meaning: pd.DataFrame({"x": along, "y": edges[f"{band}_low"], "y2": edges[f"{band}_high"]})
+        for band, meaning in zip(("ci", "pi"), band_meanings(estimate, look.level), strict=True)
+        if np.isfinite(edges[f"{band}_low"]).any()
+    }
 
 
-def add_bands(plot: Plot, frames: list[pd.DataFrame], colour: str) -> None:
-    for frame in frames:
-        clamped = frame.assign(
-            y=plot.y.clamp(frame["y"].to_numpy()), y2=plot.y.clamp(frame["y2"].to_numpy())
-        )
-        plot.add(clamped, {"type": "area", "color": colour, "opacity": 0.16})
+def band_edges(frames: Mapping[str, pd.DataFrame]) -> list[Array]:
+    return [frame[edge].to_numpy() for frame in frames.values() for edge in ("y", "y2")]
+
+
+def add_bands(plot: Plot, frames: Mapping[str, pd.DataFrame], colour: str) -> None:
+    for frame in frames.values():
+        clamped = {edge: plot.y.clamp(frame[edge].to_numpy()) for edge in ("y", "y2")}
+        plot.add(frame.assign(**clamped), {"type": "area", "color": colour, "opacity": 0.16})
 
 
 def add_asymptotes(plot: Plot, estimate: Estimate, places: Array) -> None:
@@ -124,13 +133,8 @@ def gap_frame(estimate: Estimate) -> pd.DataFrame:
 
 
 def gap_ruler(estimate: Estimate, gaps: "pd.Series[float]") -> Ruler:
-    title = (
-        "gap in ln y"
-        if estimate.spec.log
-        else "gap"
-        if estimate.weights is None
-        else "weighted gap"
-    )
+    title = "gap" if estimate.weights is None else "weighted gap"
+    title += " in ln y" if estimate.spec.log else ""
     reach = float(gaps.abs().max()) * 1.15 or 1.0
     return Ruler(title, -reach, reach)
 
@@ -152,10 +156,10 @@ def fit_chart(curves: Mapping[str, Estimate], look: Look, height: int = 270) -> 
         )
 
     points = gathered({label: shown_points(own.data, look.means) for label, own in curves.items()})
-    hollow = left_out_frame(look.left_out)
+    hollow = left_out_frame(look.left_out, axis)
     x = [own.data.x[thinned(own.data)] for own in curves.values()]
     if look.left_out is not None:
-        x.append(axis.numbers(look.left_out.x_axis.values(look.left_out.x)))
+        x.append(look.left_out.x_axis.in_numbers_of(axis, look.left_out.x))
     vertical = np.empty(0) if groups else _poles_in_view(first)
     errors = points["error"].fillna(0) if "error" in points else 0
     core = Ruler.around("", points["y"] - errors, points["y"] + errors, hollow["y"])
@@ -168,9 +172,9 @@ def fit_chart(curves: Mapping[str, Estimate], look: Look, height: int = 270) -> 
         )
         for label, own in curves.items()
     }
-    shaded = [] if groups else band_frames(first, next(iter(grids.values())), look)
+    shaded = {} if groups else band_frames(first, next(iter(grids.values())), look)
     reached = [own.curve(grids[label]) for label, own in curves.items()]
-    reached += [frame[edge].to_numpy() for frame in shaded for edge in ("y", "y2")]
+    reached += band_edges(shaded)
     y = Ruler.around(
         first.data.y_axis.name, core.low, core.high, near(np.concatenate(reached), core)
     )
@@ -196,15 +200,13 @@ def fit_chart(curves: Mapping[str, Estimate], look: Look, height: int = 270) -> 
     bottom = Plot(along, gap_ruler(first, gaps["y"]), height // 3)
     add_zero(bottom)
     add_points(bottom, gaps, groups)
-    note = thinning_note([own.data for own in curves.values()])
+    notes = [*shaded, thinning_note([own.data for own in curves.values()])]
     if frequency(first) * axis.spread > _MOST_POINTS:
-        note += " The wave has too many cycles to draw each one."
-    return chart(top, bottom, note=note.strip())
+        notes.append("The wave has too many cycles to draw each one.")
+    return chart(top, bottom, note=" ".join(filter(None, notes)))
 
 
 def _poles_in_view(estimate: Estimate) -> Array:
-    """Asymptotes among the data, or within one span of them on their own side of 0."""
-    low, high = estimate.data.x_range
-    found = poles(estimate)
-    found = found[(found > 2 * low - high) & (found < 2 * high - low)]
-    return found[(found * low > 0) | (found * high > 0)][:6]
+    """Asymptotes among the data, or within one span of them."""
+    (low, high), places = estimate.data.x_range, reachable_poles(estimate)
+    return places[(places > 2 * low - high) & (places < 2 * high - low)][:6]

@@ -14,6 +14,7 @@ from .curves import (
     Look,
     add_asymptotes,
     add_bands,
+    band_edges,
     band_frames,
     curve_frame,
     curve_grid,
@@ -44,14 +45,17 @@ def forecast_chart(
     overhang = _OVERHANG * (high - low)
     low, high = low - overhang * (low < first), high + overhang * (high > last)
     log_x = look.log_x and low >= 0
-    points, hollow = shown_points(data, look.means), left_out_frame(look.left_out)
+    points, hollow = shown_points(data, look.means), left_out_frame(look.left_out, axis)
     grid = curve_grid(estimate, low, high, log_x)
     shaded = band_frames(estimate, grid, look)
-    others = {own.family.title: _at(own, estimate, grid) for own in rivals[: len(_RIVAL_DASHES)]}
+    others = {
+        own.family.title: own.curve(axis.in_numbers_of(own.data.x_axis, grid))
+        for own in rivals[: len(_RIVAL_DASHES)]
+    }
 
     core = Ruler.around("", points["y"], y, hollow["y"])
     reached = [estimate.curve(grid), *others.values()]
-    reached += [frame[edge].to_numpy() for frame in shaded for edge in ("y", "y2")]
+    reached += band_edges(shaded)
     up = Ruler.around(data.y_axis.name, core.low, core.high, near(np.concatenate(reached), core))
     plot = Plot(x_ruler(axis, data.x[thinned(data)], x, [low, high], log=log_x), up, height)
 
@@ -78,8 +82,4 @@ def forecast_chart(
     marked = pd.DataFrame({"x": drawn_x(axis, x), "y": y})[np.isfinite(y)]
     mark = {"type": "point", "shape": "diamond", "size": 190, "color": WARNING, "filled": True}
     plot.add(marked, {**mark, "opacity": 1}, tooltip=plot.tips())
-    return chart(plot, note=thinning_note([data]))
-
-
-def _at(rival: Estimate, own: Estimate, x: Array) -> Array:
-    return rival.curve(rival.data.x_axis.numbers(own.data.x_axis.values(x)))
+    return chart(plot, note=" ".join([*shaded, thinning_note([data])]).strip())

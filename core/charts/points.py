@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.axis import Axis
 from ..data.dataset import Dataset
 from ..formula.tape import Array
 from .palette import INK, MOST_GROUPS_TOGETHER, group_colour, group_shape
@@ -85,11 +86,12 @@ def add_left_out(plot: Plot, frame: pd.DataFrame) -> None:
     plot.add(frame, mark, tooltip=plot.tips("row"))
 
 
-def left_out_frame(left_out: Dataset | None) -> pd.DataFrame:
+def left_out_frame(left_out: Dataset | None, axis: Axis) -> pd.DataFrame:
     if left_out is None:
         return pd.DataFrame({"x": [], "y": [], "row": []})
     frame = point_frame(left_out)
-    return frame.assign(row=frame["row"] + " (left out)")
+    x = left_out.x_axis.in_numbers_of(axis, left_out.x[thinned(left_out)])
+    return frame.assign(x=drawn_x(axis, x), row=frame["row"] + " (left out)")
 
 
 def data_chart(

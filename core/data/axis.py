@@ -97,6 +97,19 @@ class Axis:
             "m8[us]"
         )
 
+    def from_zero(self, u: Array) -> Array:
+        """As numbers measured from the user's own 0, with durations in seconds."""
+        if self.is_date:
+            raise InputError(f"{self.name} holds dates, which have no 0 to be measured from.")
+        return self.values(u) / np.timedelta64(1, "s") if self.is_time else self.values(u)
+
+    def in_numbers_of(self, other: Axis, u: Any) -> Array:
+        return (
+            u
+            if other.origin == self.origin and other.unit == self.unit
+            else other.numbers(self.values(u))
+        )
+
     @cached_property
     def _parts(self) -> tuple[str, str]:
         parts = _NAME_AND_UNIT.fullmatch(self.name)
@@ -159,6 +172,11 @@ class Axis:
         if not self.is_time and self.unit != 1:
             return f"per {self.say_span(1)}"
         return f"per {self.unit_name or f'unit of {self.short_name}'}"
+
+    @property
+    def note(self) -> str:
+        """What must be said beside an equation in time."""
+        return f"Here {self.say_meaning()}." if self.is_time else ""
 
     def say_meaning(self) -> str:
         """What x stands for in an equation."""

@@ -211,11 +211,15 @@ def _ends(x: Array, y: Array) -> tuple[float, float, float, float] | None:
     return low, high, float(ends[2]), float(ends[3])
 
 
+def check_one_kind(weights: Any, sigma: Any) -> None:
+    if weights is not None and sigma is not None:
+        raise InputError("Give weights or sigma, not both.")
+
+
 def _weights(weights: Any, sigma: Any, rows: Any) -> Array | None:
     if weights is None and sigma is None:
         return None
-    if weights is not None and sigma is not None:
-        raise InputError("Give weights or sigma, not both.")
+    check_one_kind(weights, sigma)
     role = "weights" if sigma is None else "sigma"
     given = weights if sigma is None else sigma
     values = column(given, role)[0]

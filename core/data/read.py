@@ -18,7 +18,7 @@ from .layout import NoTable, find_table
 from .limits import check_shape, check_size
 from .notation import Ambiguous, Notation
 from .numbers import SIGNS, Numerals
-from .sources import Source, check_not_markup, content, decoded
+from .sources import File, check_not_markup, content, decoded
 from .spelling import spelled_cells
 from .textbook import typed_pieces
 from .workbook import Workbook, is_workbook
@@ -36,7 +36,7 @@ __all__ = [
 
 
 def read_table(
-    source: Source,
+    source: File,
     *,
     sheet: str | int | None = None,
     encoding: str | None = None,

@@ -11,7 +11,7 @@ from ..notices import InputError
 from .grid import quoted
 from .limits import MAX_BYTES, check_size
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | IO[bytes] | IO[str]
+File: TypeAlias = str | os.PathLike[str] | bytes | bytearray | IO[bytes] | IO[str]
 
 # Left free, detection takes a Windows "°C" for Chinese. Other encodings are chosen by name.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -23,7 +23,7 @@ MARKUP = {
 }
 
 
-def content(source: Source) -> bytes | str:
+def content(source: File) -> bytes | str:
     data: bytes | str
     try:
         if isinstance(source, str | os.PathLike):

@@ -168,6 +168,10 @@ class Estimate:
         return gaps if self.weights is None else gaps * np.sqrt(self.weights)
 
 
+Outcome = Estimate | InputError
+"""A curve, or why there is none."""
+
+
 def _reported(
     problem: Problem, sample: Sample, solutions: Sequence[Solution]
 ) -> tuple[list[dict[str, float]], Array, Array, Array]:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..families.catalogue import FAMILIES
 from ..families.family import Family
-from ..notices import InputError
+from ..notices import InputError, listing
 from .estimate import Estimate
 from .single import estimate
 
@@ -14,10 +15,8 @@ def in_expected_value_form(found: Estimate, x1: float | None) -> Estimate:
     family, data = found.family, found.data
     axis, (low, high) = data.x_axis, data.x_range
     if not family.expected_value_form:
-        raise InputError(
-            f"The {family.name} has no expected-value form. Only log_shift, reciprocal_one and "
-            "exp_shift have one."
-        )
+        having = listing([name for name, other in FAMILIES.items() if other.expected_value_form])
+        raise InputError(f"The {family.name} has no expected-value form. Only {having} have one.")
     if x1 is None:
         x1 = float(np.quantile(data.x, 0.5, method="higher")) or high or low
     if not low <= x1 <= high:

@@ -8,13 +8,11 @@ from scipy import special
 
 from ..data.dataset import Dataset
 from ..formula.tape import Array
-from ..notices import InputError
 from ..spec import FitSpec
-from .domain import too_large
-from .estimate import Estimate, Scatter
-from .separate import Outcome, Progress, ignore_progress, separately
+from .estimate import Estimate, Outcome, Scatter
+from .restating import in_usable_units
+from .separate import Progress, ignore_progress, separately
 from .shared import jointly
-from .single import is_representable, restatements, same_curve
 
 UNEQUAL_SCATTER = 1e-3
 """Below this p in Bartlett's test, separate curves keep their own variances."""
@@ -46,32 +44,13 @@ class GroupEstimates:
 def estimate_groups(
     whole: Dataset, places: Sequence[Array], spec: FitSpec, progress: Progress = ignore_progress
 ) -> GroupEstimates:
-    def fitted_on(data: Dataset) -> GroupEstimates:
-        parts = data.parts(places)
+    def fit(data: Dataset) -> list[Outcome]:
         if spec.shared:
-            return GroupEstimates(data, places, spec, jointly(data, parts, spec, progress))
-        return GroupEstimates(data, places, spec, separately(parts, spec, progress))
+            return jointly(data, data.parts(places), spec, progress)
+        return separately(data.parts(places), spec, progress)
 
-    def is_usable(found: GroupEstimates) -> bool:
-        return all(is_representable(own) for own in found.fitted if own.is_sound)
-
-    found = fitted_on(whole)
-    for origin, unit in () if is_usable(found) else restatements(whole):
-        other = fitted_on(whole.restated(origin, unit))
-        if is_usable(other) and all(map(_agree, found.outcomes, other.outcomes)):
-            found = other
-            break
-    outcomes = [
-        too_large(whole) if isinstance(own, Estimate) and not np.isfinite(own.values).all() else own
-        for own in found.outcomes
-    ]
-    return _pooled(replace(found, outcomes=outcomes))
-
-
-def _agree(first: Outcome, second: Outcome) -> bool:
-    if isinstance(first, InputError) or not first.is_sound:
-        return True
-    return isinstance(second, Estimate) and same_curve(first, second)
+    data, outcomes = in_usable_units(whole, fit)
+    return _pooled(GroupEstimates(data, places, spec, outcomes))
 
 
 def _pooled(found: GroupEstimates) -> GroupEstimates:

@@ -6,20 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from ..data.dataset import Dataset
-from ..formula.tape import Array
 from ..notices import InputError
 from ..solve.sample import SEARCH_ROWS, Sample, stacked
 from ..solve.solution import solve
 from ..spec import FitSpec
-from .domain import check_rows, undefined
-from .estimate import Estimate, estimates
-from .problem import Problem, problem_of, sample_of
-from .single import in_own_units
-from .weighting import depends_on_fit, first_weights
+from .domain import undefined
+from .estimate import Outcome, estimates
+from .problem import problem_of
+from .single import admitted, in_own_units
+from .weighting import depends_on_fit
 
 Progress = Callable[[float], object]
 """Called with the share of the work that is done."""
-Outcome = Estimate | InputError
 
 _BATCH_ROWS = 2**13
 """Rows of all the curves in a batch: with a few candidates for each, they stay in the cache."""
@@ -27,13 +25,6 @@ _BATCH_ROWS = 2**13
 
 def ignore_progress(share: float) -> None:
     """For callers that show none."""
-
-
-def admitted(data: Dataset, problem: Problem) -> tuple[Sample, Array | None]:
-    """The rows as the solver takes them and any scheme's weights, if the family can take them."""
-    check_rows(data, problem)
-    weights = first_weights(data, problem.spec)
-    return sample_of(data, problem.spec.log, weights), weights
 
 
 def batches(samples: dict[int, Sample]) -> Iterator[tuple[list[int], Sample]]:

@@ -12,9 +12,10 @@ from ..solve.joint import Joint, State
 from ..solve.sample import Sample
 from ..spec import FitSpec
 from .domain import undefined
-from .estimate import Estimate, estimates
+from .estimate import Estimate, Outcome, estimates
 from .problem import Problem, problem_of, sample_of
-from .separate import Outcome, Progress, admitted, batches, ignore_progress, separately
+from .separate import Progress, batches, ignore_progress, separately
+from .single import admitted
 from .weighting import depends_on_fit, reweighted, used_weights
 
 _MOST_SCOUTS = 24

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..data.axis import Axis
 from ..data.dataset import Dataset
 from ..formula.tape import Array
 from ..notices import InputError
@@ -20,30 +21,27 @@ _SETTLED_ON_MANY_ROWS, _MANY_ROWS = 1e-6, 10_000
 _MAD_OF_NORMAL = 0.6745
 
 
-def scheme_weights(scheme: str, x: Array, y: Array) -> Array:
+def scheme_weights(scheme: str, axis: Axis, x: Array, y: Array) -> Array:
+    """x is in the axis's own numbers, but the weights follow the user's, however x is restated."""
     variable, power = SCHEMES[scheme]
+    sizes = y if variable == "y" else axis.from_zero(x)
     with np.errstate(divide="ignore", over="ignore"):
-        return np.abs(x if variable == "x" else y) ** -float(power)
+        return np.abs(sizes) ** -float(power)
 
 
 def first_weights(data: Dataset, spec: FitSpec) -> Array | None:
     """A scheme's weights before there is a curve, with the observed y standing in."""
     if spec.scheme is None:
         return None
-    if SCHEMES[spec.scheme][0] == "x":
-        return _finite(data, spec.scheme, data.x, data.x_axis.name)
     floor = np.abs(data.y[data.y != 0]).min(initial=np.inf)
-    return _finite(
-        data,
-        spec.scheme,
-        np.maximum(np.abs(data.y), floor if floor < np.inf else 0),
-        data.y_axis.name,
-    )
+    sizes = np.maximum(np.abs(data.y), floor if floor < np.inf else 0)
+    return _finite(data, spec.scheme, sizes, data.y_axis.name)
 
 
-def _finite(data: Dataset, scheme: str, values: Array, name: str) -> Array:
-    weights = scheme_weights(scheme, values, values)
+def _finite(data: Dataset, scheme: str, y: Array, y_name: str) -> Array:
+    weights = scheme_weights(scheme, data.x_axis, data.x, y)
     if not np.isfinite(weights).all():
+        name = y_name if SCHEMES[scheme][0] == "y" else data.x_axis.name
         raise InputError(
             f"Weights of {scheme} are infinite where {name} is 0, in "
             f"{data.name_rows(~np.isfinite(weights))}. Leave that out or choose other weights."

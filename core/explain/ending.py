@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..data.axis import Axis
 from ..estimation.estimate import Estimate
 from ..figures import figure
 from ..formula.calculus import derivative
 from ..formula.tape import Array, evaluate
-from ..inference.landmarks import poles
+from ..inference.landmarks import reachable_poles
 from ..notices import Finding, Severity, counted, listing
 from ..solve.ending import Kind
 
@@ -58,12 +59,13 @@ def fit_findings(estimate: Estimate) -> Iterator[Finding]:
                 Severity.CAUTION,
             )
     yield from _asymptotes(estimate)
-    if data.x_axis.is_restated:
-        reason = (
-            "" if data.x_axis.is_time else " In its own units a parameter would not fit a float."
-        )
-        meaning = data.x_axis.say_meaning()
-        yield Finding("x_restated", f"For the parameters, {meaning}.{reason}")
+    yield from restated_findings(data.x_axis)
+
+
+def restated_findings(axis: Axis) -> Iterator[Finding]:
+    if axis.is_restated:
+        reason = "" if axis.is_time else " In its own units a parameter would not fit a float."
+        yield Finding("x_restated", f"For the parameters, {axis.say_meaning()}.{reason}")
 
 
 def _not_unique(estimate: Estimate, lost: list[str], names: str) -> str:
@@ -91,18 +93,6 @@ def _asymptotes(estimate: Estimate) -> Iterator[Finding]:
             f"infinity there. {advice}",
             Severity.SERIOUS if inside else Severity.NOTE,
         )
-
-
-def reachable_poles(estimate: Estimate) -> Array:
-    """A pole at a negative dose is of no concern; one on the data's own side of 0 is."""
-    low, high = estimate.data.x_range
-    found = poles(estimate)
-    tiny = 1e-9 * (high - low)
-    return found[
-        ((found > tiny) & (high > 0))
-        | ((found < -tiny) & (low < 0))
-        | ((low < found) & (found < high))
-    ]
 
 
 def limit_of(estimate: Estimate) -> tuple[str, str]:

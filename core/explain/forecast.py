@@ -106,7 +106,9 @@ def log_steps(estimate: Estimate, x: float, base: float) -> tuple[str, str] | No
     """For an exponential or a power law: the value on the straight line, then the way back."""
     a, b = (estimate.params.get(name, math.nan) for name in "ab")
     is_power = estimate.family.id == "power"
-    if not (is_power or estimate.family.id == "exponential") or not a > 0 or (is_power and x <= 0):
+    if not (is_power or estimate.family.id == "exponential") or not (
+        a > 0 and (x if is_power else b) > 0
+    ):
         return None
     log, raised = log_name(base), base_name(base)
     intercept = math.log(a, base)

@@ -1,4 +1,4 @@
-"""The comparison of groups, and readings off a standard curve, in words."""
+"""The comparison of groups in words."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,13 +6,10 @@ from typing import Any
 from ..estimation.estimate import Estimate
 from ..estimation.groups import UNEQUAL_SCATTER, GroupEstimates
 from ..figures import figure, p_value
-from ..inference.calibration import Reading
 from ..inference.diagnostics import Test
 from ..inference.groups import DIFFERENCE_LEVEL
-from ..inference.landmarks import Landmarks
 from ..notices import Finding, Severity, counted, listing
 from ..solve.ending import Kind
-from .forecast import why_no_solution
 
 
 def say_test(test: Test) -> str:
@@ -34,16 +31,23 @@ def do_they_differ(found: GroupEstimates, curves: Test | None, each: Mapping[str
         )
     own = {name: test for name, test in each.items() if name not in found.spec.shared}
     differing = [name for name, test in own.items() if test.p < DIFFERENCE_LEVEL]
-    alike = [f"{name} ({p_value(test.p)})" for name, test in own.items() if name not in differing]
+    alike = {name: p_value(test.p) for name, test in own.items() if name not in differing}
     opening = f"The curves differ ({say_test(curves)})"
     if not differing:
-        return opening + ", though the data cannot pin that on any one parameter" * bool(own) + "."
-    sentence = f"{opening}: {listing(differing, 30)} differ{'s' * (len(differing) == 1)}"
-    if len(alike) == 1:
-        name, evidence = alike[0].split(" ", 1)
-        return f"{sentence}, and {name} does not clearly differ {evidence}."
+        return (
+            f"{opening}, though the data cannot pin that on any one parameter."
+            if own
+            else f"{opening}."
+        )
+    sentence = (
+        f"{opening}: {listing(differing, 30)} {'differs' if len(differing) == 1 else 'differ'}"
+    )
+    if not alike:
+        return f"{sentence}."
+    verb = "does" if len(alike) == 1 else "do"
     return (
-        f"{sentence}, and {listing(alike, 30)} do not clearly differ." if alike else f"{sentence}."
+        f"{sentence}, and {listing(list(alike), 30)} {verb} not clearly differ"
+        f" ({'; '.join(alike.values())})."
     )
 
 
@@ -87,33 +91,3 @@ def group_findings(
             " 1/y^2 or the log scale.",
             Severity.CAUTION,
         )
-
-
-def say_reading(
-    estimate: Estimate, marks: Landmarks, reading: Reading, y: float, dilution: float
-) -> str:
-    """Why a sample gets no number; empty for one that does."""
-    axis, (low, high) = estimate.data.x_axis, estimate.data.x_range
-
-    def diluted(end: float) -> str:
-        return (
-            axis.say_amount(end)
-            if axis.is_time
-            else axis.say_amount(
-                ((end * axis.unit + axis.origin) * dilution - axis.origin) / axis.unit
-            )
-        )
-
-    match reading:
-        case Reading.ABOVE:
-            return (
-                f"Above the highest standard: more than {diluted(high)}. Dilute it and measure"
-                " again."
-            )
-        case Reading.BELOW:
-            return f"Below the lowest standard: less than {diluted(low)}."
-        case Reading.AMBIGUOUS:
-            return f"The curve gives this at more than one {axis.short_name} among the standards."
-        case Reading.OFF_CURVE:
-            return why_no_solution(estimate, marks, y)
-    return ""

@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import pandas as pd
 
 from ..analysis.analysis import Analysis
 from ..analysis.forecast import Forecast, forecast
 from ..analysis.readings import Readings, direction, readings
+from ..analysis.straightening import chosen_view, straightened
+from ..analysis.verdict import verdict
 from ..charts.curves import Look, fit_chart
 from ..charts.vega import Chart
+from ..inference.calibration import can_read_back
 from ..notices import InputError
 from ..results.comparison import Comparison
 from ..results.fit import Fit
@@ -79,28 +83,29 @@ class Contents:
         return self.groups is not None and len(self.groups.fits) > 1
 
     @property
-    def reference_group(self) -> str | None:
-        wanted = self.analysis.choices.reference_group if self.analysis else None
-        return wanted if self.groups and wanted in self.groups.fits else None
+    def reference_group(self) -> Any:
+        if self.analysis:
+            return self.analysis.reference_group
+        return next(iter(self.groups.fits)) if self.groups else None
 
     def charts(self) -> dict[str, Callable[[], Chart]]:
-        found: dict[str, Callable[[], Chart]] = {"Curve and gaps": self._main_chart}
+        found: dict[str, Callable[[], Chart]] = {"Curve and gaps": self.main_chart}
         if comparison := self.comparison:
             found["Gaps of the leading families"] = lambda: comparison.gaps_chart
-        if analysis := self.analysis:
-            found["Straightened view"] = lambda: analysis.straightened(analysis.view).chart
-        for name, answer in self.answers.items():
-            found[name] = lambda answer=answer: answer.chart  # type: ignore[misc]
-        return found
-
-    def _main_chart(self) -> Chart:
         if self.analysis:
-            return self.analysis.chart
-        return (
-            self.groups.drawn(Look())
-            if self.groups
-            else fit_chart({"": self.fit.estimate}, Look(level=self.level))
-        )
+            with suppress(InputError):
+                view = straightened(self.analysis, chosen_view(self.analysis))
+                found["Straightened view"] = lambda: view.chart
+        return found | {
+            name: partial(getattr, answer, "chart") for name, answer in self.answers.items()
+        }
+
+    def main_chart(self) -> Chart:
+        if self.analysis:
+            return verdict(self.analysis).chart
+        if self.groups:
+            return self.groups.drawn(Look())
+        return fit_chart({"": self.fit.estimate}, Look(level=self.level))
 
     def tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
         """At full precision."""
@@ -115,13 +120,10 @@ class Contents:
             found |= {"Groups": lambda: groups.table, "Tests of groups": lambda: groups.tests}
         if groups and self.has_differences:
             found["Differences"] = lambda: groups.differences(self.reference_group, self.level)
-        for name, answer in self.answers.items():
-            found[name] = lambda answer=answer: answer.table  # type: ignore[misc]
-        return found | (
-            {"Standards read back": self.fit.recovery}
-            if self.is_assay and not self.fit.data.x_axis.is_time
-            else {}
-        )
+        found |= {name: partial(getattr, answer, "table") for name, answer in self.answers.items()}
+        if self.is_assay and can_read_back(self.fit.data):
+            found["Standards read back"] = self.fit.recovery
+        return found
 
     def _parameters(self) -> pd.DataFrame:
         fit = self.fit

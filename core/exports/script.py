@@ -44,11 +44,10 @@ def _keywords(**values: Any) -> str:
     return "".join(f", {name}={value!r}" for name, value in values.items() if value)
 
 
-def _constraints(spec: FitSpec) -> str:
+def _constraints(spec: FitSpec) -> dict[str, Any]:
     bounds = {name: (low, high) for name, low, high in spec.bounds}
-    return _keywords(
-        fixed=dict(spec.fixed), bounds=bounds, start=dict(spec.start), shared=list(spec.shared)
-    )
+    given = {"fixed": dict(spec.fixed), "bounds": bounds, "start": dict(spec.start)}
+    return {keyword: values for keyword, values in given.items() if values}
 
 
 def _lines(analysis: Analysis) -> Iterator[str]:
@@ -62,20 +61,21 @@ def _lines(analysis: Analysis) -> Iterator[str]:
     for name, values in columns.items():
         if values is not None:
             yield f"{name} = {_series(values[points.is_offered])}"
-    options = _keywords(scale="log" * spec.log, weights=spec.scheme, robust=spec.robust)
+    options = _keywords(scale="log" if spec.log else None, weights=spec.scheme, robust=spec.robust)
     if points.errors is not None:
-        options += f", {'weights' if choices.columns.errors_are == 'weights' else 'sigma'}=errors"
+        options += f", {choices.columns.error_keyword}=errors"
     level = f"level={choices.level!r}"
+    model = (
+        f"{spec.family.id!r}{options}{_keywords(**_constraints(spec), shared=list(spec.shared))}"
+    )
     if analysis.groups:
-        yield (
-            "\ngroups = lw.fit_groups(x, y, group,"
-            f" {spec.family.id!r}{options}{_constraints(spec)})"
-        )
+        yield f"\ngroups = lw.fit_groups(x, y, group, {model})"
         yield f"print(groups, groups.tests, sep='\\n')\nfit = groups.fits[{analysis.group!r}]"
     else:
-        yield f"\nfamilies = {list(analysis.comparison.curves)!r}"
-        yield f"comparison = lw.compare(x, y, families{options})\nprint(comparison)"
-        yield f"\nfit = lw.fit(x, y, {spec.family.id!r}{options}{_constraints(spec)})"
+        rules = {each.family.id: held for each in analysis.specs if (held := _constraints(each))}
+        yield f"\nfamilies = {[each.family.id for each in analysis.specs]!r}"
+        yield f"comparison = lw.compare(x, y, families{options}{_keywords(constraints=rules)})"
+        yield f"print(comparison)\n\nfit = lw.fit(x, y, {model})"
     yield f"print(fit)\nprint(fit.intervals({level}))"
     level += _keywords(**analysis.new_error)
     for answer in Contents.of(analysis).answers.values():

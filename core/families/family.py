@@ -75,6 +75,21 @@ class Family:
     x_name: str = "x"
     is_typed: bool = False
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Family) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[str, ...]:
+        return self.id, self.name, self.formula, self.x_name
+
+    @property
+    def is_dose(self) -> bool:
+        """Whether x is an amount that is best judged by its ratios."""
+        return bool(self.effective_x) and self.needs_zero
+
     @property
     def title(self) -> str:
         return self.formula.strip() if self.is_typed else capitalised(self.name)

@@ -17,7 +17,7 @@ MOST_PARAMETERS = 30
 MOST_DEPTH = 80
 """Levels of brackets, and operations stacked on one another."""
 
-_LEFT_SIDE = re.compile(r"\s*(?P<name>[^=()]*?)\s*(?:\(\s*(?P<of>[^=()]*?)\s*\))?\s*=")
+_LEFT_SIDE = re.compile(r"(?P<name>[^()]*)(?:\((?P<of>[^()]*)\))?")
 _ONE_LETTER = re.compile(r"[^\W\d_](?:[0-9]*|_\w+)")
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 _TOO_DEEP = f"the formula is more than {MOST_DEPTH} levels deep. Write it more simply."
@@ -76,14 +76,14 @@ def _left_side(text: str) -> tuple[int, str]:
     """Where the right side starts, and the variable that a left side such as N(t) names."""
     if "=" not in text:
         return 0, "x"
-    left = _LEFT_SIDE.match(text)
+    left = _LEFT_SIDE.fullmatch(text.partition("=")[0].strip())
     if (
         not left
-        or left["name"].lower() in SPELLINGS
+        or left["name"].strip().lower() in SPELLINGS
         or re.search(r"[-+*/^²]|\bln |\blog ", left["name"])
     ):
         raise FormulaError("only y may stand before the = sign. Solve the formula for y.", text, 0)
-    return left.end(), left["of"] or "x"
+    return text.index("=") + 1, (left["of"] or "").strip() or "x"
 
 
 def _without_x(tree: Node) -> str:

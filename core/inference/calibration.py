@@ -5,6 +5,7 @@ from enum import Enum
 import numpy as np
 import pandas as pd
 
+from ..data.dataset import Dataset
 from ..estimation.estimate import Estimate
 from ..formula.tape import Array
 from ..notices import InputError
@@ -51,10 +52,14 @@ def read_off(
     return pd.DataFrame({"replicates": counts, "y": mean, "x": x, **ends, "reading": reading})
 
 
+def can_read_back(data: Dataset) -> bool:
+    return len(data) <= _MOST_STANDARDS and not data.x_axis.is_time
+
+
 def recovery(estimate: Estimate, marks: Landmarks) -> pd.DataFrame:
     """By standard: the mean of its replicates read back one by one, recovery and CV in percent."""
     data = estimate.data
-    if len(data) > _MOST_STANDARDS or data.x_axis.is_time:
+    if not can_read_back(data):
         raise InputError(
             f"Reading back needs up to {_MOST_STANDARDS:,} standards, with numbers as x."
         )

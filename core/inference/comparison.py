@@ -24,7 +24,13 @@ FEW_DF = 6
 _F_LEVELS = (0.001, 0.02)
 """The F ratio's level runs between these, in step with what the simpler fit leaves unexplained:
 to overturn a curve that is already close takes stronger evidence."""
+_LEVEL_PER_UNEXPLAINED = 0.3
+_SHARED_NOISE = 5
+"""Two fits' gaps hold the same noise, so the F law for independent variances overstates p."""
+_LUCK_OF_ONE_DF = 5
+"""Among many rivals with one degree of freedom, one often passes almost through every point."""
 _SLOPE_LEVEL = 0.05
+"""On very few points, a significant slope is enough to beat the mean."""
 
 
 @dataclass(frozen=True)
@@ -88,60 +94,53 @@ def rank(curves: Mapping[str, Sequence[Estimate]], has_pattern: Callable[[str], 
     entrants = {name: _entrant(own, scale) for name, own in curves.items()}
     mean = _mean(curves[min(entrants, key=lambda name: entrants[name].deviance)], scale)
 
-    def is_supported(own: Entrant) -> bool:
-        return not any(_beats(rival, own, mean) for rival in entrants.values())
+    def is_unbeaten(entrant: Entrant) -> bool:
+        return not any(_beats(rival, entrant, mean) for rival in entrants.values())
 
-    supported = [name for name, own in entrants.items() if is_supported(own)]
-    cleaner = [
-        name for name in supported if entrants[name].df >= FEW_DF and entrants[name].is_sound
-    ]
-    supported = [
-        name
-        for name in supported
-        if not any(
-            entrants[name].score - entrants[rival].score > TIED
-            and entrants[rival].parameters > entrants[name].parameters
-            and has_pattern(name)
-            and not has_pattern(rival)
-            for rival in cleaner
-        )
-    ]
-    listed = [*FAMILIES, *estimates]
+    unbeaten = {name: entrant for name, entrant in entrants.items() if is_unbeaten(entrant)}
+    supported = [name for name in unbeaten if not _has_cleaner_rival(name, unbeaten, has_pattern)]
+    supported.sort(key=lambda name: _simplicity(entrants[name], estimates[name]))
+    others = sorted(entrants.keys() - {*supported}, key=lambda name: (entrants[name].score, name))
+    ordered = {name: estimates[name] for name in supported + others}
 
-    def simplicity(name: str) -> tuple[object, ...]:
-        own = entrants[name]
-        if name not in supported:
-            return True, own.score
-        doubtful = not own.is_sound or own.df < 1
-        closeness = -math.inf if own.is_exact else round(own.deviance, 6)
-        # In calendar years a power law mimics the exponential, with an exponent that means nothing.
-        mimics = estimates[name].family.needs_zero and estimates[name].data.is_far_from_zero
-        return (
-            False,
-            doubtful,
-            own.parameters,
-            name != "line",
-            mimics,
-            closeness,
-            listed.index(name),
-        )
-
-    order = sorted(entrants, key=simplicity)
-    best = entrants[order[0]]
     line = entrants.get("line")
     has_slope = line is not None and 0 < line.df < FEW_DF and _f_ratio_p(line, mean) < _SLOPE_LEVEL
-    suggested = order[0] if has_slope or not is_supported(mean) else None
-    tied = tuple(
-        name
-        for name in order[1:]
-        if suggested
-        and name in supported
-        and entrants[name].is_sound
-        and entrants[name].parameters == best.parameters
-        and abs(entrants[name].score - best.score) < TIED
+    if is_unbeaten(mean) and not has_slope:
+        return Ranking(ordered, entrants, tuple(supported), None, ())
+    suggested = next(iter(ordered))
+    tied = tuple(name for name in supported[1:] if _is_tied(entrants[name], entrants[suggested]))
+    return Ranking(ordered, entrants, tuple(supported), suggested, tied)
+
+
+def _has_cleaner_rival(
+    name: str, entrants: Mapping[str, Entrant], has_pattern: Callable[[str], bool]
+) -> bool:
+    entrant = entrants[name]
+    return any(
+        rival.is_sound
+        and rival.df >= FEW_DF
+        and rival.parameters > entrant.parameters
+        and entrant.score - rival.score > TIED
+        and has_pattern(name)
+        and not has_pattern(rival_name)
+        for rival_name, rival in entrants.items()
     )
-    ordered = {name: estimates[name] for name in order}
-    return Ranking(ordered, entrants, tuple(n for n in order if n in supported), suggested, tied)
+
+
+def _simplicity(entrant: Entrant, estimate: Estimate) -> tuple[float, ...]:
+    """The order of the supported families: the least is suggested."""
+    family = estimate.family
+    is_doubtful = not entrant.is_sound or entrant.df < 1
+    # In calendar years a power law mimics the exponential, with an exponent that means nothing.
+    mimics = family.needs_zero and estimate.data.is_far_from_zero
+    closeness = -math.inf if entrant.is_exact else round(entrant.deviance, 6)
+    place = len(FAMILIES) if family.is_typed else list(FAMILIES).index(family.id)
+    return is_doubtful, entrant.parameters, family.id != "line", mimics, closeness, place
+
+
+def _is_tied(entrant: Entrant, best: Entrant) -> bool:
+    is_close = abs(entrant.score - best.score) < TIED
+    return entrant.is_sound and entrant.parameters == best.parameters and is_close
 
 
 def _entrant(curves: Sequence[Estimate], scale: float) -> Entrant:
@@ -193,8 +192,7 @@ def _f_ratio_p(rival: Entrant, own: Entrant) -> float:
     if extra > 0:
         p = f_test("", ratio - 1, extra, 1.0, rival.df).p
     else:
-        # The two sets of gaps are far from independent, so this errs towards keeping both.
-        p = float(special.fdtrc(own.df, rival.df, ratio * rival.df / own.df)) / 5
+        p = float(special.fdtrc(own.df, rival.df, ratio * rival.df / own.df)) / _SHARED_NOISE
     return p * math.exp(max(rival.charge - own.charge, 0) / 2)
 
 
@@ -203,5 +201,7 @@ def _beats(rival: Entrant, own: Entrant, mean: Entrant) -> bool:
         return False
     if min(own.df, rival.df) >= FEW_DF:
         return own.score - rival.score > CLEARLY_BETTER
-    level = float(np.clip(0.3 / _rss_ratio(mean, own), *_F_LEVELS))
-    return _f_ratio_p(rival, own) < (level if rival.df > 1 or own.df == 1 else level / 5)
+    level = float(np.clip(_LEVEL_PER_UNEXPLAINED / _rss_ratio(mean, own), *_F_LEVELS))
+    return _f_ratio_p(rival, own) < (
+        level if rival.df > 1 or own.df == 1 else level / _LUCK_OF_ONE_DF
+    )

@@ -91,5 +91,5 @@ def effective_x(
     for name in estimate.problem.free:
         if percent == 50 and estimate.params[name] == value and expression(formula).names >= {name}:
             return value, *profile(name)
-    is_dose = estimate.family.needs_zero and value > 0
+    is_dose = estimate.family.is_dose and value > 0
     return value, *delta_interval(estimate, expression(formula), level, log=is_dose)

@@ -93,6 +93,14 @@ def poles(estimate: Estimate, grid: Array | None = None) -> Array:
         return np.unique(found[((near > 3 * far) | np.isinf(near)).any(axis=0)])
 
 
+def reachable_poles(estimate: Estimate) -> Array:
+    """A pole at a negative dose is of no concern; one on the data's own side of 0 is."""
+    (low, high), places = estimate.data.x_range, poles(estimate)
+    tiny = 1e-9 * (high - low)
+    same_side = ((places > tiny) & (high > 0)) | ((places < -tiny) & (low < 0))
+    return places[same_side | ((low < places) & (places < high))]
+
+
 def landmarks(estimate: Estimate) -> Landmarks:
     tree, inner = estimate.problem.coordinates.curve, estimate.inner
     grid = _search_grid(estimate)

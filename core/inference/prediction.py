@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import column
+from ..data.dataset import check_one_kind, column
 from ..estimation.estimate import Estimate
 from ..estimation.weighting import scheme_weights
 from ..formula.tape import Array
@@ -28,8 +28,7 @@ class NewPoints:
 
     @staticmethod
     def checked(count: int, weights: Any, sigma: Any, replicates: Any) -> "NewPoints":
-        if weights is not None and sigma is not None:
-            raise InputError("Give weights or sigma, not both.")
+        check_one_kind(weights, sigma)
         given = {"weights": weights, "sigma": sigma, "replicates": replicates}
         return NewPoints(
             *(None if own is None else positive(own, role, count) for role, own in given.items())
@@ -48,7 +47,7 @@ class NewPoints:
         elif self.weights is not None:
             variance = variance / self.weights
         elif estimate.spec.scheme:
-            variance = variance / scheme_weights(estimate.spec.scheme, x, y)
+            variance = variance / scheme_weights(estimate.spec.scheme, estimate.data.x_axis, x, y)
         elif estimate.data.weights is not None:
             variance = variance * np.nan
         return variance if self.replicates is None else variance / self.replicates

@@ -16,10 +16,11 @@ from ..estimation.estimate import Estimate
 from ..estimation.expected_value import in_expected_value_form
 from ..explain import equation
 from ..explain.checks import Check, other_checks, pattern_check
+from ..explain.code import code
 from ..explain.ending import fit_findings
-from ..explain.groups import say_reading
 from ..explain.meaning import in_words
 from ..explain.tables import goodness, parameter_table, printed
+from ..explain.unknowns import reported
 from ..formula.tape import Array
 from ..inference import calibration, derived, prediction, summary
 from ..inference.curvature import Nonlinearity, nonlinearity
@@ -28,7 +29,7 @@ from ..inference.landmarks import Landmarks, landmarks
 from ..inference.pattern import Pattern, pattern
 from ..inference.profile import profile_interval
 from ..inference.simulation import simulate
-from ..notices import Finding, InputError, counted, worst_first
+from ..notices import Finding, InputError, counted, listing, worst_first
 
 if TYPE_CHECKING:
     import altair as alt
@@ -122,7 +123,7 @@ class Fit:
         return equation.other_form(self.estimate, language)
 
     def code(self, language: str) -> str:
-        return equation.code(self.estimate, language)
+        return code(self.estimate, language)
 
     def interval(self, name: str, level: float = 0.95) -> derived.Interval:
         if name not in self.estimate.problem.free:
@@ -215,17 +216,9 @@ class Fit:
         factors = np.ones(len(labels))
         factors[samples] = prediction.positive(dilution, "The dilution", len(given))
         new = prediction.NewPoints.checked(len(given), weights, sigma, None)
-        found = calibration.read_off(self.estimate, self.landmarks, given, samples, level, new)
-        readings = found.pop("reading")
-        ends = ["x", "low", "high"]
-        found[ends] = found[ends].where(readings == calibration.Reading.WITHIN, axis=0)
-        found = self._as_given(found, *ends)
-        if not self.data.x_axis.is_date:
-            found[ends] = found[ends].mul(factors, axis=0)
-        notes = map(
-            partial(say_reading, self.estimate, self.landmarks), readings, found["y"], factors
-        )
-        return found.assign(note=list(notes)).set_axis(pd.Index(labels, name="sample"))
+        read = calibration.read_off(self.estimate, self.landmarks, given, samples, level, new)
+        table = reported(self.estimate, self.landmarks, read, factors)
+        return table.set_axis(pd.Index(labels, name="sample"))
 
     def recovery(self) -> pd.DataFrame:
         """The standards read back through the curve."""
@@ -274,9 +267,9 @@ class Fit:
 
 def _asked(values: Any, role: str) -> Array:
     found, findings = column(values, role)
-    for finding in findings:
-        if finding.code == "rows_left_out":
-            raise InputError(finding.message.replace("left out", "in need of correcting"))
+    if any(finding.code == "rows_left_out" for finding in findings):
+        unread = np.atleast_1d(np.asarray(values, object)).ravel()[pd.isna(found)]
+        raise InputError(f"Some values of {role} could not be read: {listing(unread.tolist())}.")
     return found
 
 

@@ -16,6 +16,7 @@ from ..charts.panels import small_multiples
 from ..charts.vega import Chart
 from ..estimation.estimate import Estimate
 from ..estimation.groups import GroupEstimates
+from ..explain.ending import restated_findings
 from ..explain.groups import do_they_differ, group_findings, say_doubt
 from ..explain.tables import printed
 from ..inference.diagnostics import Test
@@ -143,7 +144,9 @@ class GroupFit:
     def findings(self) -> tuple[Finding, ...]:
         doubtful = [label for label, fit in self.fits.items() if not fit.estimate.is_sound]
         own = group_findings(self.estimates, self.skipped, doubtful)
-        return worst_first([*own, *self.estimates.whole.findings])
+        return worst_first(
+            [*own, *self.estimates.whole.findings, *restated_findings(self.estimates.whole.x_axis)]
+        )
 
     def drawn(self, look: Look) -> Chart:
         """A few groups on one chart; of many, the most doubtful in small multiples."""

@@ -12,7 +12,7 @@ import numpy as np
 from ..formula.tape import Array
 from .ending import SOUND, Ending, Kind
 from .model import Model, model_of
-from .polish import Linearised, linearised
+from .polish import Linearised, linearised, pressing
 from .sample import Sample
 from .solution import Solution, approach, refine, solve
 from .triangle import triangle, upper
@@ -98,9 +98,9 @@ class Joint:
             wholes.append(rest.reshape(-1, rest.shape[-1])[:, :-1])
             follow.append(-factor @ coupling[..., :-1])
         tail = upper(np.concatenate(tails)[None])
-        downhill = tail[0, :, -1] @ tail[0, :, :-1]
-        pressing = np.where(downhill < 0, state.shared <= self.low, state.shared >= self.high)
-        local = linearised(tail, at_bounds & pressing[None])
+        local = linearised(
+            tail, at_bounds & pressing(state.shared[None], tail, self.low, self.high)
+        )
         return _Reduced(local, follow, np.hypot.reduce(np.concatenate(wholes)))
 
     def descended(self, state: State, typical: Array, steps: int = _MOST_STEPS) -> State:

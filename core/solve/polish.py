@@ -150,7 +150,10 @@ def _first_damping(local: Linearised) -> Array:
 
 
 def _pressing(model: Model, params: Array, factor: Array) -> Array | None:
-    if not model.bounds:
-        return None
+    return pressing(params, factor, model.low, model.high) if model.bounds else None
+
+
+def pressing(params: Array, factor: Array, low: Array, high: Array) -> Array:
+    """Which parameters lie on a bound that the data would pull them past."""
     downhill = (factor[:, None, :, -1] @ factor[..., :-1])[:, 0]
-    return np.where(downhill < 0, params <= model.low, params >= model.high)
+    return np.where(downhill < 0, params <= low, params >= high)

@@ -25,6 +25,17 @@ from ..notices import InputError
 from ..results.fit import Fit
 
 
+class NoView(InputError):
+    """The axes cannot be changed in this way. `reason` leaves out the advice."""
+
+    @property
+    def reason(self) -> str:
+        return self.args[0]
+
+    def __str__(self) -> str:
+        return f"{self.reason} Use the direct fit, which takes every row."
+
+
 class Change(Enum):
     NONE = "{name}"
     LOG = "{log} {name}"
@@ -39,11 +50,13 @@ class View:
     read_back: tuple[tuple[str, str], ...]
     """Each parameter as a formula in intercept, gradient and base."""
 
-    def title(self, log: str = "log") -> str:
-        x, y = (
-            own.value.format(name=name, log=log) for own, name in ((self.x, "x"), (self.y, "y"))
-        )
-        return f"{y} against {x}"
+    @property
+    def titles(self) -> tuple[str, str]:
+        return self.x.value.format(name="x", log="log"), self.y.value.format(name="y", log="log")
+
+    @property
+    def title(self) -> str:
+        return f"{self.titles[1]} against {self.titles[0]}"
 
 
 VIEWS = {
@@ -62,7 +75,7 @@ VIEWS = {
 }
 LOG_VIEWS = tuple(VIEWS)[:4]
 _MOST_IN_SMALL_CHART = 150
-Fitter = Callable[[bool], Fit]
+ScaleFitter = Callable[[bool], Fit]
 """Fits the view's family, on the log scale or not."""
 
 
@@ -127,7 +140,7 @@ class Straightened:
         some = some[:: 1 + len(some) // _MOST_IN_SMALL_CHART] if is_small else some
         x, ends = self.x[some], np.array([self.line.low, self.line.high])
         line = self.intercept + self.gradient * ends
-        titles = self.view.title().split(" against ")[::-1] if is_small else self.titles
+        titles = self.view.titles if is_small else self.titles
         along: Ruler | str = titles[0]
         if self.view.x is Change.NONE:
             axis = self.data.x_axis
@@ -158,7 +171,7 @@ class Straightened:
         )
 
 
-def straightened(data: Dataset, family: str, base: float, fitter: Fitter) -> Straightened:
+def straightened(data: Dataset, family: str, base: float, fitter: ScaleFitter) -> Straightened:
     if family not in VIEWS:
         raise InputError(
             f"No change of axes makes {family} straight. Choose from {', '.join(VIEWS)}."
@@ -167,7 +180,7 @@ def straightened(data: Dataset, family: str, base: float, fitter: Fitter) -> Str
         raise InputError("The base must be a positive number other than 1, such as 10 or e.")
     view = VIEWS[family]
     if data.x_axis.is_date and view.x is not Change.NONE:
-        raise InputError(f"{data.x_axis.name} holds dates, which have no logarithm or reciprocal.")
+        raise NoView(f"{data.x_axis.name} holds dates, which have no logarithm or reciprocal.")
     x = _changed(data, view.x, data.x, data.x_axis.name, base)
     if view.y is Change.LOG_GAP:
         params = fitter(False).params
@@ -188,9 +201,6 @@ def _changed(data: Dataset, change: Change, values: Array, name: str, base: floa
     is_log = change is Change.LOG
     bad = values <= 0 if is_log else values == 0
     if bad.any():
-        raise InputError(
-            f"{name} is {'zero or negative' if is_log else 'zero'} in {data.name_rows(bad)}, so it"
-            f" has no {'logarithm' if is_log else 'reciprocal'}. Use the direct fit, which takes"
-            " every row."
-        )
+        fault, lacks = ("zero or negative", "logarithm") if is_log else ("zero", "reciprocal")
+        raise NoView(f"{name} is {fault} in {data.name_rows(bad)}, so it has no {lacks}.")
     return np.log(values) / math.log(base) if is_log else 1 / values

@@ -79,13 +79,8 @@ def steps(found: Straightened) -> Iterator[str]:
         shown = figure(value, digits + 2 * (abs(value - 1) < 0.1))
         sides += [shown] if value and math.isfinite(value) else []
         yield f"{name} = " + " = ".join(dict.fromkeys(sides)).replace("*", " × ")
-    if found.fit.data.x_axis.is_restated:
-        yield (
-            f"So {found.fit.equation()}."
-            + f" Here {found.data.x_axis.say_meaning()}." * found.data.x_axis.is_time
-        )
-    elif found.view.y in (Change.LOG, Change.NONE):
-        yield f"So {found.fit.equation()}."
+    if found.view.y in (Change.LOG, Change.NONE):
+        yield f"So {found.fit.equation()}. {found.fit.data.x_axis.note}".strip()
 
 
 def side_by_side(found: Straightened) -> pd.DataFrame:

@@ -7,12 +7,13 @@ from typing import Any
 import streamlit as st
 
 from core.analysis.analysis import Analysis
+from core.analysis.edits import renamed, with_columns
 
 from . import loading, state
 
 
 def _set(**changes: Any) -> None:
-    state.keep(state.analysis().with_columns(**changes))
+    state.keep(with_columns(state.analysis(), **changes))
 
 
 def _pick(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
@@ -97,4 +98,4 @@ def more(analysis: Analysis) -> None:
 
 
 def _rename(old: str, new: str) -> None:
-    loading.attempt(lambda: state.keep(state.analysis().renamed(old, new.strip())))
+    loading.attempt(lambda: state.keep(renamed(state.analysis(), old, new.strip())))

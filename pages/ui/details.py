@@ -10,6 +10,7 @@ from core.explain.nonlinearity import curvature_verdict, forms_side_by_side, sho
 from core.explain.tables import goodness
 from core.explain.worked_line import worked_line
 from core.figures import percent
+from core.notices import listing
 
 from . import state, text, widgets
 
@@ -48,14 +49,13 @@ def checks(analysis: Analysis) -> None:
                 st.markdown(f"**{check.title}** {badge}")
                 text.say(check.message)
                 widgets.chart(check_chart(check.code, fit.estimate, fit.diagnostics), check.title)
-    if len(telling) < len(fit.checks):
-        text.aside(f"{'For the other checks: t' if telling else 'T'}{TOO_FEW[1:]}")
+    if untold := [check.title.lower() for check in fit.checks if check.passed is None]:
+        text.aside(f"Not checked: {listing(untold)}. {TOO_FEW}")
 
 
 def line_by_hand(analysis: Analysis) -> None:
     worked = worked_line(analysis.data)
-    if analysis.data.x_axis.is_time:
-        text.aside(f"Here {analysis.data.x_axis.say_meaning()}.")
+    text.aside(analysis.data.x_axis.note)
     widgets.figures(worked.table, 6)
     text.numbered(worked.steps)
     text.say(worked.slope_meaning)
@@ -79,7 +79,7 @@ def nonlinearity(analysis: Analysis) -> None:
                 placeholder="the middle x",
             )
         )
-        other = fit.expected_value_form(x1)
+        other = analysis.remembered((fit, x1), lambda: fit.expected_value_form(x1))
         widgets.figures(forms_side_by_side(fit.estimate, other.estimate))
     else:
         widgets.figures(shown_nonlinearity(found))

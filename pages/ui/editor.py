@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.analysis.analysis import Analysis
 from core.analysis.choices import Point
+from core.analysis.edits import with_cells, with_rows_used
 
 from . import loading, state
 
@@ -61,17 +62,16 @@ class _Editor:
             edits["added_rows"],
             [self.labels[place] for place in edits["deleted_rows"]],
         )
-        source = self.base.source
-        if texts or added or deleted:
-            source = source.edited(texts, list(map(cells, added)), deleted, **self.notation)
-            changed |= zip(
-                source.table.index[len(source.table) - len(added) :].tolist(), added, strict=True
-            )
-        used = {row: bool(own["use"]) for row, own in changed.items() if "use" in own}
-        analysis = state.analysis().choose(left_out=self.base.choices.left_out)
-        self.latest = analysis.with_source(source).with_rows_used(
-            used | dict.fromkeys(deleted, True)
+        before = Analysis(
+            self.base.source, state.analysis().choose(left_out=self.base.choices.left_out).choices
         )
+        after = with_cells(before, texts, list(map(cells, added)), deleted, **self.notation)
+        labels = after.source.table.index
+        changed |= zip(labels[len(labels) - len(added) :].tolist(), added, strict=True)
+        used = {
+            row: bool(own["use"]) for row, own in changed.items() if "use" in own and row in labels
+        }
+        self.latest = with_rows_used(after, used)
         state.keep(self.latest)
 
 

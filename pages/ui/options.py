@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.analysis.analysis import Analysis
+from core.analysis.edits import constrained, with_formula
 from core.data.read import read_number
 from core.data.spelling import spelled
 from core.families.catalogue import ON_REQUEST
@@ -40,9 +41,7 @@ def knowledge(analysis: Analysis) -> None:
 
 
 def _set_formula(formula: str) -> None:
-    choices = state.analysis().choices
-    family = None if choices.family == choices.formula else choices.family
-    state.choose(formula=formula.strip(), family=formula.strip() or family)
+    state.keep(with_formula(state.analysis(), formula))
 
 
 def formula(analysis: Analysis) -> None:
@@ -126,6 +125,6 @@ def _constrain(name: str, field: str, typed: str) -> None:
     analysis = state.analysis()
     try:
         rule = analysis.constraint(analysis.wanted_family, name)
-        state.keep(analysis.constrained(rule._replace(**{field: read_number(typed)})))  # type: ignore[arg-type]
+        state.keep(constrained(analysis, rule._replace(**{field: read_number(typed)})))  # type: ignore[arg-type]
     except InputError as error:
         st.session_state["constraint failure"] = str(error)

@@ -68,12 +68,12 @@ def _curve(analysis: Analysis) -> None:
     st.code(
         code, language=language if language in ("python", "r", "latex") else None, wrap_lines=True
     )
-    notes = [f"This is group {analysis.group}."] * bool(analysis.group)
+    if analysis.group:
+        text.aside(f"This is group {analysis.group}.")
     if language == "excel":
-        notes.append("Put x in cell A2, and paste this beside it.")
-    elif language in ("text", "latex") and fit.data.x_axis.is_time:
-        notes.append(f"Here {fit.data.x_axis.say_meaning()}.")
-    text.aside(" ".join(notes))
+        st.caption("Put x in cell A2, and paste this beside it.")
+    elif language in ("text", "latex"):
+        text.aside(fit.data.x_axis.note)
     download(
         "Python script of the whole analysis", lambda: script(analysis), "leastwise_analysis.py"
     )

@@ -53,9 +53,8 @@ def fit_with_progress(analysis: Analysis) -> None:
     with progress("Fitting the families…") as report:
         analysis.compare(report)
     groups = analysis.points.groups
-    with progress(
-        "Fitting the groups…", _PATIENCE * (not groups or len(groups.labels) < _MANY_GROUPS)
-    ) as report:
+    patience = 0 if groups and len(groups.labels) >= _MANY_GROUPS else _PATIENCE
+    with progress("Fitting the groups…", patience) as report:
         analysis.fit_groups(report)
 
 

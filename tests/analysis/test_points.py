@@ -6,9 +6,19 @@ import pytest
 from pytest import approx
 
 from core.analysis.analysis import Analysis
-from core.analysis.choices import Point
+from core.analysis.choices import Constraint, Point
+from core.analysis.edits import (
+    constrained,
+    renamed,
+    toggled,
+    with_cells,
+    with_columns,
+    with_formula,
+    with_rows_used,
+)
 from core.analysis.readings import readings
 from core.analysis.source import Source
+from core.analysis.verdict import verdict
 from core.charts.points import thinned
 from core.data.read import read_text
 from core.data.samples import read_samples
@@ -33,20 +43,20 @@ def test_columns_are_guessed(text, x, y):
 
 
 def test_wide_columns_are_groups_or_replicates():
-    wide = (
-        pasted("x,a,b\n1,1,2\n2,2,4\n3,3,6\n4,4,8").with_columns(y=("a", "b")).choose(family="line")
+    wide = with_columns(pasted("x,a,b\n1,1,2\n2,2,4\n3,3,6\n4,4,8"), y=("a", "b")).choose(
+        family="line"
     )
     assert wide.groups.params.b.to_dict() == approx({"a": 1, "b": 2})
-    together = wide.with_columns(several_y="replicates")
+    together = with_columns(wide, several_y="replicates")
     assert (together.fit.params["b"], together.fit.df) == approx((1.5, 6))
-    assert together.toggled(together.points.point(5)).choices.left_out == (Point(3, "b"),)
+    assert toggled(together, together.points.point(5)).choices.left_out == (Point(3, "b"),)
 
 
 def test_leaving_out_an_infinite_point_mends_the_fit():
     analysis = pasted("x,y\n1,2\n2,inf\n3,6\n4,8\n5,10")
     with pytest.raises(InputError, match="row 3"):
         _ = analysis.fit
-    assert analysis.with_rows_used({3: False}).fit.params["b"] == approx(2)
+    assert with_rows_used(analysis, {3: False}).fit.params["b"] == approx(2)
 
 
 def test_rows_with_no_x_are_unknowns_and_those_with_one_name_are_replicates():
@@ -93,7 +103,25 @@ def test_one_edited_cell_of_a_large_table_is_never_stale_and_nothing_else_is_ref
     )
     before = analysis.fit
     assert analysis.choose(level=0.9, formula="a*x").choose(family="line").fit is before
-    edited = analysis.with_source(analysis.source.edited({31_234: {"y": "1e7"}}, [], []))
+    edited = with_cells(analysis, {31_234: {"y": "1e7"}}, [], [])
     assert edited.fit.rss > 1e13
     assert 31_234 in thinned(edited.fit.data)
     assert len(thinned(edited.fit.data)) < 2000
+
+
+def test_a_formula_outlives_the_name_of_its_x():
+    analysis = with_formula(pasted("water,crop\n1,3\n2,12\n3,27\n4,48"), "a*water^2 + c")
+    analysis = renamed(
+        constrained(analysis, Constraint(analysis.family.id, "c", 0.0)), "water", "rain"
+    )
+    assert analysis.fit.params == approx({"a": 3, "c": 0})
+    assert analysis.fit.df == 3
+
+
+def test_a_left_out_duration_is_drawn_where_it_was():
+    analysis = toggled(
+        pasted("t,y\n0:10:00,1\n0:20:00,9\n0:30:00,3\n0:40:00,4\n0:50:00,5"), Point(3, "y")
+    )
+    frames = verdict(analysis).chart.spec["datasets"].values()
+    (hollow,) = (frame for frame in frames if "row" in frame and "left out" in frame["row"][0])
+    assert hollow["x"].tolist() == approx([20])

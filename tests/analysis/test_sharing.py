@@ -18,6 +18,10 @@ from pytest import approx
 import leastwise as lw
 from core.analysis.analysis import Analysis
 from core.analysis.choices import Constraint, Point
+from core.analysis.edits import (
+    constrained,
+    toggled,
+)
 from core.analysis.forecast import forecast
 from core.analysis.link import from_query, link
 from core.analysis.source import Source
@@ -192,7 +196,7 @@ def test_users_text_stays_text(text, capsys):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_the_script_repeats_the_analysis(name, capsys):
     analysis = example(name)
-    analysis = analysis.toggled(Point(2, analysis.choices.columns.y[0]))
+    analysis = toggled(analysis, Point(2, analysis.choices.columns.y[0]))
     scope = {}
     exec(script(analysis), scope)
     assert scope["fit"].params == analysis.fit.params
@@ -223,3 +227,9 @@ def test_every_chart_is_valid_and_can_be_saved(name):
         assert make().altair().to_dict()["datasets"]
         assert "<path" in make().svg()
     assert make().png().startswith(b"\x89PNG")
+
+
+def test_the_scripts_comparison_keeps_the_constraints(capsys):
+    analysis, scope = constrained(example("colonies"), Constraint("exponential", "a", 2.0)), {}
+    exec(script(analysis), scope)
+    pd.testing.assert_frame_equal(scope["comparison"].table, analysis.comparison.table)

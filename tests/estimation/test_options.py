@@ -154,3 +154,12 @@ def test_rows_with_gaps_are_left_out_by_name():
     said = " ".join(f.message for f in fit.findings if f.code == "rows_left_out")
     assert "row 3" in said and "row 4" in said
     assert len(fit.residuals) == 3
+
+
+def test_weights_of_1_over_x_follow_the_users_x_even_when_it_is_restated():
+    x, y = 1.7e9 + 3600 * X, 5 * 1.3**X + NOISE
+    weighted, plain = lw.fit(x, y, "exponential", weights="1/x"), lw.fit(x, y, "exponential")
+    assert weighted.predict(x[9]).pi_high[0] == approx(plain.predict(x[9]).pi_high[0], rel=1e-4)
+    groups = lw.fit_groups(x, y, [0, 1] * 12 + [0], "exponential", weights="1/x")
+    assert groups.params.a.tolist() == approx([6.5, 6.5], rel=0.1)
+    assert "x_restated" in codes(groups)
