@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cache, partial
 from typing import Any
 
@@ -109,8 +110,8 @@ def column(values: Any, role: str) -> tuple[Array, tuple[Finding, ...]]:
     """A fresh array of floats, dates or durations, and what could not be read."""
     if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind == "f":
         return values.astype(float), ()
-    if isinstance(values, pd.Series | pd.Index) and isinstance(values.dtype, pd.DatetimeTZDtype):
-        values = pd.DatetimeIndex(values).tz_localize(None)
+    if isinstance(getattr(values, "dtype", None), pd.DatetimeTZDtype):
+        return _in_utc(values, _name(values, role))
     if np.ma.isMaskedArray(values):
         values = np.ma.filled(values.astype(float), np.nan)
     try:
@@ -124,7 +125,10 @@ def column(values: Any, role: str) -> tuple[Array, tuple[Finding, ...]]:
     if array.dtype.kind in "fiub" or not len(array):
         return array.astype(float), ()
     if array.dtype.kind in "Mm":
-        return array, ()
+        # Months and years have no fixed length to do arithmetic in.
+        return array.astype(f"{array.dtype.kind}8[us]"), ()
+    if all(isinstance(value, datetime) and (value.tzinfo or pd.isna(value)) for value in array):
+        return _in_utc(array, _name(values, role))
     labels = values.index if isinstance(values, pd.Series) else range(1, len(array) + 1)
     name = _name(values, role)
     typed, findings = read_column(pd.Series(array.astype(object), index=labels, name=name))
@@ -133,6 +137,12 @@ def column(values: Any, role: str) -> tuple[Array, tuple[Finding, ...]]:
         example = "".join(f", such as “{text}” in row {row}" for row, text in first.items())
         raise InputError(f"{name} holds text{example}. Choose a column of numbers.")
     return typed.to_numpy(copy=True), findings
+
+
+def _in_utc(moments: Any, name: str) -> tuple[Array, tuple[Finding, ...]]:
+    """A wall clock would lose or repeat an hour where summer time starts or ends."""
+    times = pd.DatetimeIndex(pd.to_datetime(moments, utc=True)).tz_convert(None).to_numpy()
+    return times, (Finding("read_as", f"{name} has a time zone, so its times are given in UTC."),)
 
 
 def _name(values: Any, role: str) -> str:

@@ -19,6 +19,7 @@ from ..notices import InputError
 from ..solve.model import Model, model_of
 from ..solve.sample import SEARCH_ROWS, Sample
 from ..solve.solution import Solution
+from ..solve.waves import waves_in
 from ..spec import FitSpec
 from .coordinates import MIDDLE, REACH, START, Coordinates, coordinates, turns
 
@@ -98,6 +99,16 @@ class Problem:
             return None
         texts = [*(mirror.swap.get(name, name) for name in self.free), mirror.when]
         return Mapped([expression(text) for text in texts], self.free)
+
+    def is_mirrored(self, params: Mapping[str, float]) -> bool:
+        """Whether these values are the mirror image of those that the family prefers."""
+        mirror = self.spec.family.mirror
+        return bool(mirror and evaluate(expression(mirror.when), params) > 0)
+
+    def is_reversed(self, params: Mapping[str, float]) -> bool:
+        """Mirrored, or with a wave upside down."""
+        waves = waves_in(self.tree, self.free)[1]
+        return self.is_mirrored(params) or any(params[wave.amplitude] < 0 for wave in waves)
 
     def canonical(self, solutions: list[Solution]) -> list[Solution]:
         """Of two sets of values that give one curve, the set that the family prefers."""

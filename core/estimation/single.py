@@ -15,9 +15,17 @@ from .domain import check_rows, undefined
 from .estimate import Estimate, estimates
 from .problem import Problem, problem_of, sample_of
 from .restating import in_usable_units
-from .weighting import depends_on_fit, first_weights, reweighted, used_weights
+from .weighting import (
+    among_neighbours,
+    depends_on_fit,
+    first_weights,
+    reweighted,
+    robust_loss,
+    robust_scale,
+    used_weights,
+)
 
-_TIE = 1 + 1e-9
+_TIE, _CLEARLY_LESS = 1 + 1e-9, 0.99
 
 
 def estimate(data: Dataset, spec: FitSpec) -> Estimate:
@@ -42,7 +50,26 @@ def in_own_units(data: Dataset, spec: FitSpec) -> Estimate:
         raise undefined(data, problem)
     if weights is not None:
         found = replace(found, scheme_weights=weights)
-    return reweighted([found], _refitted)[0] if depends_on_fit(spec) else found
+    if not depends_on_fit(spec):
+        return found
+    settled = reweighted([found], _refitted)[0]
+    return _resistant(found, settled) if spec.robust and problem.model.nonlinear else settled
+
+
+def _resistant(plain: Estimate, settled: Estimate) -> Estimate:
+    """A flexible curve can bend to an outlier, and never notice it. So start without them too."""
+    data, weights = plain.data, among_neighbours(plain)
+    if settled.df < 1 or weights.all():
+        return settled
+    sample = sample_of(data, plain.spec.log, used_weights(replace(plain, robust_weights=weights)))
+    start = _least_squares(data, plain.problem, sample)
+    if not np.isfinite(start.standardised).all():
+        return settled
+    start = replace(start, scheme_weights=plain.scheme_weights, robust_weights=weights)
+    rival = reweighted([start], _refitted)[0]
+    scale = min(robust_scale(settled), robust_scale(rival))
+    is_better = robust_loss(rival, scale) < _CLEARLY_LESS * robust_loss(settled, scale)
+    return rival if is_better else settled
 
 
 def _refitted(found: list[Estimate]) -> list[Estimate]:

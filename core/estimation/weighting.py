@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
 from ..data.axis import Axis
 from ..data.dataset import Dataset
@@ -19,6 +20,9 @@ _SETTLED = 1e-10
 """Stop when no weight changes by more than this share."""
 _SETTLED_ON_MANY_ROWS, _MANY_ROWS = 1e-6, 10_000
 _MAD_OF_NORMAL = 0.6745
+_FEW_ROWS = 5
+"""Rousseeuw and Leroy's correction of a robust scale is 1 + 5/df."""
+_NEIGHBOURS = 5
 
 
 def scheme_weights(scheme: str, axis: Axis, x: Array, y: Array) -> Array:
@@ -95,6 +99,14 @@ def robust_scale(found: Estimate) -> float:
     return float(max(np.median(np.abs(found.standardised)) / _MAD_OF_NORMAL, floor))
 
 
+def cautious_scale(found: Estimate) -> float:
+    """A robust curve can pass through as many points as it has parameters, which would make its
+    gaps look small. So those are left out (Hill and Holland), and few rows are allowed for."""
+    gaps = np.sort(np.abs(found.standardised))[len(found.values) :]
+    scale = np.median(gaps) / _MAD_OF_NORMAL * (1 + _FEW_ROWS / len(gaps))
+    return float(max(scale, robust_scale(found)))
+
+
 def _scaled_gaps(found: Estimate) -> Array:
     return found.standardised / robust_scale(found)
 
@@ -109,15 +121,23 @@ def _robust(method: str, scaled: Array) -> tuple[Array, Array]:
 
 
 def robust_loss(found: Estimate, scale: float, gaps: Array | None = None) -> float:
-    """Twice the sum of ρ, in the units of an RSS, for comparing robust fits at one scale."""
-    assert found.spec.robust
+    """Twice the sum of the bisquare's ρ, in the units of an RSS, to compare fits at one scale.
+
+    It serves Huber fits too: Huber's own loss has no ceiling, so one outlier would swamp it."""
     size = np.abs(found.standardised if gaps is None else gaps)
-    limit = ROBUST_TUNING[found.spec.robust] * scale
+    limit = ROBUST_TUNING["bisquare"] * scale
     near = np.minimum(size, limit)
-    if found.spec.robust == "huber":
-        return float(near @ (2 * size - near))
     square = (near / limit) ** 2
     return float(near**2 @ (1 - square + square**2 / 3))
+
+
+def among_neighbours(found: Estimate) -> Array:
+    """Robust weights that need no curve, from each row's gap from a running median."""
+    order = np.lexsort((found.data.y, found.data.x))
+    y, gaps = found.on_fitted_scale(found.data.y)[order], np.empty(len(order))
+    gaps[order] = np.abs(y - ndimage.median_filter(y, _NEIGHBOURS, mode="mirror"))
+    scale = np.quantile(gaps, 0.8) / _MAD_OF_NORMAL or gaps.mean() or 1.0
+    return _robust("bisquare", gaps / scale)[0]
 
 
 def _with_robust_errors(found: Estimate) -> Estimate:
@@ -132,8 +152,8 @@ def _with_robust_errors(found: Estimate) -> Estimate:
     with np.errstate(all="ignore"):
         plain = linearised(triangle(found.problem.model, found.sample, found.solution.params[None]))
         solution = replace(found.solution, factor=plain.factor()[0], rss=float(gaps @ gaps))
+        errors = np.hypot.reduce(found.slopes @ solution.factor, axis=1, initial=0)
     scatter = Scatter(float(variance), found.df)
-    errors = np.hypot.reduce(found.slopes @ solution.factor, axis=1, initial=0)
     return replace(
         found, solution=solution, unit_errors=errors, robust_weights=weights, known_scatter=scatter
     )

@@ -58,6 +58,8 @@ def fit_findings(estimate: Estimate) -> Iterator[Finding]:
                 "it further, so its standard error is only rough. Check that the bound is right.",
                 Severity.CAUTION,
             )
+    if estimate.is_sound and estimate.problem.is_reversed(estimate.params):
+        yield Finding("reversed", _reversed(estimate), Severity.CAUTION)
     yield from _asymptotes(estimate)
     yield from restated_findings(data.x_axis)
 
@@ -66,6 +68,13 @@ def restated_findings(axis: Axis) -> Iterator[Finding]:
     if axis.is_restated:
         reason = "" if axis.is_time else " In its own units a parameter would not fit a float."
         yield Finding("x_restated", f"For the parameters, {axis.say_meaning()}.{reason}")
+
+
+def _reversed(estimate: Estimate) -> str:
+    mirror, how = estimate.family.mirror, "with a negative amplitude"
+    if mirror and estimate.problem.is_mirrored(estimate.params):
+        how = f"with the usual meanings of {listing(list(mirror.swap))} turned round"
+    return f"The values that are held or shared give this curve only {how}. Check their signs."
 
 
 def _not_unique(estimate: Estimate, lost: list[str], names: str) -> str:

@@ -66,8 +66,10 @@ def parameter_table(
 
 
 def goodness(estimate: Estimate) -> str:
-    name = "χ²" if estimate.data.known_errors else "Sum of squared gaps"
-    sizes = f"{name} {figure(shown_rss(estimate))}, R² {figure(r_squared(estimate))}"
+    name, size = "Sum of squared gaps", shown_rss(estimate)
+    if estimate.data.known_errors and size:
+        name, size = "χ²", estimate.solution.rss
+    sizes = f"{name} {figure(size)}, R² {figure(r_squared(estimate))}"
     return (
         f"{sizes}, with {counted(estimate.df, 'degree')} of freedom." if estimate.df >= 0 else sizes
     )

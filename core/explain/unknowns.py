@@ -41,6 +41,8 @@ def _note(estimate: Estimate, marks: Landmarks, reading: Reading, y: float, limi
             return f"Below the lowest standard: less than {low}."
         case Reading.AMBIGUOUS:
             return f"The curve gives this at more than one {axis.short_name} among the standards."
+        case Reading.OFF_CURVE if np.isnan(y):
+            return "It has no reading."
         case Reading.OFF_CURVE:
             return why_no_solution(estimate, marks, y)
     return ""

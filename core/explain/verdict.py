@@ -101,7 +101,7 @@ def remarks(ranking: Ranking, patterns: Patterns, chosen: str | None = None) -> 
     if larger := ranking.containing(suggested):
         rival = estimates[larger[0]]
         test = ranking.nested_test(suggested, larger[0])
-        evidence = f" (F test, {p_value(test.p)})" if test and not own.is_exact else ""
+        evidence = f" ({test.name}, {p_value(test.p)})" if test and not own.is_exact else ""
         fits = "just as well" if own.is_exact else "a little closer"
         yield capitalised(
             f"{_named(rival)} fits {fits} only because it contains {_named(own)}{evidence}."

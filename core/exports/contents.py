@@ -47,8 +47,12 @@ class Contents:
                 )
             case GroupFit() if subject.fits:
                 return Contents(next(iter(subject.fits.values())), groups=subject)
+            case Comparison() | GroupFit():
+                reason = next(iter(subject.skipped.values()))
+                raise InputError(f"No curve could be fitted, so there is no report. {reason}")
         raise InputError(
-            "Give a fit, a comparison, a fit of groups or an analysis that has a curve."
+            "Give a fit, a comparison, a fit of groups or an analysis; of a straightened view, "
+            "give its fit."
         )
 
     @property

@@ -22,6 +22,7 @@ _DOSE = {
     "ec50": "the {x} that gives a response halfway between them",
     "hill": "the steepness; below 0 the curve falls",
 }
+_HALFWAY = ", and is halfway (EC50) {EC50}"
 _PEAK = {
     "base": "the level of {y} far from the peak",
     "height": "how far the peak stands above that; below 0 it is a dip",
@@ -225,8 +226,10 @@ DEFAULT = (
         _DOSE,
         (Derived("EC50", "ec50", PLACE), Derived("window", "top - bottom", LEVEL)),
         {
-            "hill": "{y} rises from {bottom} to {top}, and is halfway (EC50) {EC50}",
-            "1": "{y} falls from {top} to {bottom}, and is halfway (EC50) {EC50}",
+            "min(hill, top - bottom)": "{y} rises from {bottom} to {top}" + _HALFWAY,
+            "top - bottom": "{y} falls from {top} to {bottom}" + _HALFWAY,
+            "hill": "{y} falls from {bottom} to {top}" + _HALFWAY,
+            "1": "{y} rises from {top} to {bottom}" + _HALFWAY,
         },
         _LEVELS_OFF,
         contains=("michaelis_menten",),

@@ -3,17 +3,22 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from .functions import FUNCTIONS, TWO_ARGUMENT, ln
+from .tape import evaluate
 from .tree import (
     ONE,
     TWO,
     ZERO,
     Node,
+    X,
     factors,
     fold,
     node,
     occurrences,
     product,
+    replace,
     substitute,
     symbol,
     total,
@@ -145,13 +150,30 @@ def divisors(tree: Node) -> list[Node]:
     below: list[Node] = []
     for part in walk(tree):
         if part.op == "div":
-            below += [factor for factor, power in factors(part.args[1]) if power > 0]
+            below += [
+                factor
+                for factor, power in factors(part.args[1])
+                if power > 0 and not _vanish_together(part.args[0], factor)
+            ]
         elif part.op == "pow" and part.args[1].op == "number" and part.args[1].value < 0:
             below.append(part.args[0])
         elif part.op == "tan":
             below.append(node("cos", *part.args))
     bases = (part.args[0] if part.op == "pow" else part for part in below)
-    return list(dict.fromkeys(part for part in bases if part.has_x and not never_negative(part)))
+    signed = (factor for base in bases for factor, _ in factors(base))
+    return list(dict.fromkeys(part for part in signed if part.has_x and not never_negative(part)))
+
+
+def _vanish_together(above: Node, below: Node) -> bool:
+    """As sin(x - c) and x - c do, whose ratio has no pole."""
+    shifts = (part for part in walk(below) if part.op in ("add", "sub") and X in part.args)
+    return any(_vanishes(above, shift) and _vanishes(below, shift) for shift in shifts)
+
+
+def _vanishes(tree: Node, part: Node) -> bool:
+    """Whether the tree is 0 wherever this part of it is."""
+    rest = replace(tree, {part: ZERO})
+    return float(evaluate(rest, dict.fromkeys(rest.names, np.float64(0.618)))) == 0
 
 
 def angles(tree: Node) -> list[Node]:

@@ -8,7 +8,7 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..estimation.estimate import Estimate
 from ..formula.tape import Array
-from ..notices import InputError
+from ..notices import InputError, listing
 from .landmarks import Landmarks
 from .prediction import NewPoints, inverse, solutions
 
@@ -23,21 +23,42 @@ class Reading(Enum):
     AMBIGUOUS = "more than one answer"
 
 
+def by_sample(dilutions: Array, samples: Array, labels: Array) -> Array:
+    """From each reading's dilution to each sample's."""
+    first = dilutions[np.unique(samples, return_index=True)[1]]
+    if len(mixed := np.unique(samples[dilutions != first[samples]])):
+        raise InputError(
+            f"The readings of {listing(labels[mixed].tolist())} have different dilutions, so they "
+            "are not replicates. Give each dilution its own name."
+        )
+    return first
+
+
 def read_off(
     estimate: Estimate, marks: Landmarks, y: Array, samples: Array, level: float, new: NewPoints
 ) -> pd.DataFrame:
     """A row for each sample: replicates, mean y, x, low, high and a `Reading`.
 
-    `samples` numbers each reading's sample from 0. A log fit averages the logarithms."""
-    counts = np.bincount(samples)
-    mean = np.bincount(samples, y) / counts
-    if estimate.spec.log:
-        with np.errstate(all="ignore"):
-            geometric = np.exp(np.bincount(samples, np.log(y)) / counts)
-        mean = np.where(geometric > 0, geometric, np.minimum(mean, 0))
-    first = np.unique(samples, return_index=True)[1]
-    own = NewPoints(new[first].weights, new[first].sigma, counts)
-    found = inverse(estimate, marks, mean, level, own)
+    `samples` numbers each reading's sample from 0. A missing reading is not counted, and a log
+    fit averages the logarithms."""
+    is_read = ~np.isnan(y)
+    counts = np.bincount(samples, is_read).astype(int)
+
+    def averaged(values: Array) -> Array:
+        return np.bincount(samples, np.where(is_read, values, 0)) / counts
+
+    with np.errstate(all="ignore"):
+        mean = averaged(y)
+        if estimate.spec.log:
+            geometric = np.exp(averaged(np.log(y)))
+            mean = np.where(geometric > 0, geometric, np.minimum(mean, 0))
+        # The variance of a mean of m readings is their mean variance over m.
+        means = NewPoints(
+            None if new.weights is None else 1 / averaged(1 / new.weights),
+            None if new.sigma is None else np.sqrt(averaged(new.sigma**2)),
+            counts,
+        )
+    found = inverse(estimate, marks, mean, level, means)
     low, high = estimate.data.x_range
     found["distance"] = np.abs(found["x"] - (low + high) / 2)
     inside = (found["x"].notna() & ~found["extrapolated"]).groupby(level=0).sum().to_numpy()

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import special
 
 from ..estimation.estimate import Estimate
-from ..estimation.weighting import robust_loss, robust_scale
+from ..estimation.weighting import cautious_scale, robust_loss
 from ..families.catalogue import FAMILIES, contains
-from .diagnostics import Test, f_test
+from .diagnostics import CHECK_LEVEL, Test, chi_square_test, f_test
 from .landmarks import poles
 from .summary import deviance, small_sample_term
 
@@ -29,6 +29,7 @@ _SHARED_NOISE = 5
 """Two fits' gaps hold the same noise, so the F law for independent variances overstates p."""
 _LUCK_OF_ONE_DF = 5
 """Among many rivals with one degree of freedom, one often passes almost through every point."""
+_SAME_DEVIANCE = 1e-6
 _SLOPE_LEVEL = 0.05
 """On very few points, a significant slope is enough to beat the mean."""
 
@@ -42,6 +43,8 @@ class Entrant:
     """For searching frequencies, any of which might have fitted the noise."""
     is_sound: bool = True
     is_exact: bool = False
+    chi_square: float | None = None
+    """Where the errors are known, and some family fits within them."""
 
     @property
     def rows(self) -> int:
@@ -50,6 +53,8 @@ class Entrant:
     @property
     def score(self) -> float:
         """AICc with the charge; AIC with it where the rows are too few for AICc to be fair."""
+        if self.chi_square is not None:
+            return self.chi_square + 2 * self.parameters + self.charge
         correction = small_sample_term(self.rows, self.parameters) if self.df >= FEW_DF else 0
         return self.deviance + 2 * (self.parameters + 1) + self.charge + correction
 
@@ -66,21 +71,25 @@ class Ranking:
     """Families that fit as well as the suggestion with as many parameters."""
 
     def nested_test(self, simple: str, larger: str) -> Test | None:
-        """The F test, where the one family really is a special case of the other."""
+        """The F or χ² test, where the one family really is a special case of the other."""
         first, second = self.estimates[simple], self.estimates[larger]
         plain = not any(e.spec.fixed or e.spec.bounds or e.spec.robust for e in (first, second))
         worse, better = self.entrants[simple], self.entrants[larger]
         if not (plain and contains(second.family, first.family) and better.df > 0):
             return None
+        if worse.chi_square is not None and better.chi_square is not None:
+            return chi_square_test(worse.chi_square - better.chi_square, worse.df - better.df)
         return f_test("F test", _rss_ratio(worse, better) - 1, worse.df - better.df, 1.0, better.df)
 
     def containing(self, simple: str) -> list[str]:
         """Families that fit closer than this one only because they contain it."""
-        own = self.estimates[simple].family
+        family, reached = self.estimates[simple].family, self.entrants[simple].deviance
         return [
             name
             for name, other in self.estimates.items()
-            if contains(other.family, own) and simple in self.supported
+            if contains(other.family, family)
+            and simple in self.supported
+            and self.entrants[name].deviance <= reached + _SAME_DEVIANCE
         ]
 
 
@@ -89,10 +98,9 @@ def rank(curves: Mapping[str, Sequence[Estimate]], has_pattern: Callable[[str], 
     if not curves:
         return Ranking({}, {}, (), None, ())
     estimates = {name: own[0] for name, own in curves.items()}
-    robust = [own for own in curves.values() if own[0].spec.robust and own[0].df > 0]
-    scale = min((float(np.median(list(map(robust_scale, own)))) for own in robust), default=0.0)
-    entrants = {name: _entrant(own, scale) for name, own in curves.items()}
-    mean = _mean(curves[min(entrants, key=lambda name: entrants[name].deviance)], scale)
+    judge = _Judge(_common_scale(curves), any(map(_is_within_known_errors, curves.values())))
+    entrants = {name: judge.entrant(own) for name, own in curves.items()}
+    mean = judge.mean(curves[min(entrants, key=lambda name: entrants[name].deviance)])
 
     def is_unbeaten(entrant: Entrant) -> bool:
         return not any(_beats(rival, entrant, mean) for rival in entrants.values())
@@ -143,21 +151,63 @@ def _is_tied(entrant: Entrant, best: Entrant) -> bool:
     return entrant.is_sound and entrant.parameters == best.parameters and is_close
 
 
-def _entrant(curves: Sequence[Estimate], scale: float) -> Entrant:
-    loss = sum(
-        robust_loss(own, scale) if own.spec.robust and scale else own.solution.rss for own in curves
-    )
-    sound = sum(
-        own.is_sound and not len(poles(own, np.linspace(*own.data.x_range, 64))) for own in curves
-    )
-    return Entrant(
-        sum(len(own.values) for own in curves),
-        sum(own.df for own in curves),
-        deviance(curves, loss),
-        sum(map(_search_charge, curves)),
-        2 * sound > len(curves),
-        all(own.is_exact for own in curves),
-    )
+def _common_scale(curves: Mapping[str, Sequence[Estimate]]) -> float:
+    """At which robust fits are compared, or 0 for least squares."""
+    robust = [own for own in curves.values() if own[0].spec.robust and own[0].df > 0]
+    return min((float(np.median(list(map(cautious_scale, own)))) for own in robust), default=0.0)
+
+
+def _is_within_known_errors(curves: Sequence[Estimate]) -> bool:
+    """If no family is, the stated errors are too small, and χ² would reward any extra term."""
+    df, loss = sum(own.df for own in curves), sum(own.solution.rss for own in curves)
+    is_plain = curves[0].data.known_errors and not curves[0].spec.robust
+    return is_plain and df > 0 and chi_square_test(loss, df).p > CHECK_LEVEL
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """Measures every entrant by the same loss."""
+
+    scale: float
+    trusts_errors: bool
+
+    def entrant(self, curves: Sequence[Estimate]) -> Entrant:
+        loss = sum(
+            robust_loss(own, self.scale) if self.scale else own.solution.rss for own in curves
+        )
+        sound = sum(
+            own.is_sound and not len(poles(own, np.linspace(*own.data.x_range, 64)))
+            for own in curves
+        )
+        return Entrant(
+            sum(len(own.values) for own in curves),
+            sum(own.df for own in curves),
+            deviance(curves, loss),
+            sum(map(_search_charge, curves)),
+            2 * sound > len(curves),
+            all(own.is_exact for own in curves),
+            loss if self.trusts_errors else None,
+        )
+
+    def mean(self, best: Sequence[Estimate]) -> Entrant:
+        """The level line, with the closest fit's weights."""
+
+        def loss_of(curve: Estimate) -> float:
+            sample = curve.sample
+            if self.scale:
+                gaps = sample.weigh(sample.y - np.median(sample.y)).ravel()
+                return robust_loss(curve, self.scale, gaps)
+            return float(sample.variation[0])
+
+        loss, rows = sum(map(loss_of, best)), sum(len(own.data) for own in best)
+        return Entrant(
+            len(best),
+            rows - len(best),
+            deviance(best, loss),
+            0.0,
+            is_exact=loss <= sum(own.sample.rounding[0] for own in best),
+            chi_square=loss if self.trusts_errors else None,
+        )
 
 
 def _search_charge(estimate: Estimate) -> float:
@@ -168,20 +218,6 @@ def _search_charge(estimate: Estimate) -> float:
     return 2 * searched * math.log(max(independent, 1))
 
 
-def _mean(best: Sequence[Estimate], scale: float) -> Entrant:
-    """The level line, with the closest fit's weights."""
-
-    def loss_of(own: Estimate) -> float:
-        sample = own.sample
-        if own.spec.robust and scale:
-            return robust_loss(own, scale, sample.weigh(sample.y - np.median(sample.y)).ravel())
-        return float(sample.variation[0])
-
-    loss, rows = sum(map(loss_of, best)), sum(len(own.data) for own in best)
-    is_exact = loss <= sum(own.sample.rounding[0] for own in best)
-    return Entrant(len(best), rows - len(best), deviance(best, loss), 0.0, True, is_exact)
-
-
 def _rss_ratio(worse: Entrant, better: Entrant) -> float:
     """Through the likelihoods, so that it holds across scales and weights."""
     return math.exp(min((worse.deviance - better.deviance) / worse.rows, 700))
@@ -189,7 +225,9 @@ def _rss_ratio(worse: Entrant, better: Entrant) -> float:
 
 def _f_ratio_p(rival: Entrant, own: Entrant) -> float:
     ratio, extra = _rss_ratio(own, rival), own.df - rival.df
-    if extra > 0:
+    if own.chi_square is not None and rival.chi_square is not None:
+        p = chi_square_test(own.chi_square - rival.chi_square, extra).p
+    elif extra > 0:
         p = f_test("", ratio - 1, extra, 1.0, rival.df).p
     else:
         p = float(special.fdtrc(own.df, rival.df, ratio * rival.df / own.df)) / _SHARED_NOISE
@@ -199,7 +237,7 @@ def _f_ratio_p(rival: Entrant, own: Entrant) -> float:
 def _beats(rival: Entrant, own: Entrant, mean: Entrant) -> bool:
     if rival.df < 1 or own.df < 1 or (own.is_exact and min(own.df, rival.df) < FEW_DF):
         return False
-    if min(own.df, rival.df) >= FEW_DF:
+    if min(own.df, rival.df) >= FEW_DF or own.chi_square is not None:
         return own.score - rival.score > CLEARLY_BETTER
     level = float(np.clip(_LEVEL_PER_UNEXPLAINED / _rss_ratio(mean, own), *_F_LEVELS))
     return _f_ratio_p(rival, own) < (

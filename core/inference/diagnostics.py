@@ -59,6 +59,11 @@ def f_test(name: str, gain: float, extra: float, rss: float, df: float) -> Test:
     return Test(name, ratio, float(special.fdtrc(extra, df, ratio)), (extra, df))
 
 
+def chi_square_test(gain: float, extra: float) -> Test:
+    """What the F test becomes where the errors are known."""
+    return Test("χ² test", max(gain, 0), float(special.chdtrc(extra, max(gain, 0))), (extra,))
+
+
 def diagnostics(estimate: Estimate) -> Diagnostics:
     rows, df = len(estimate.data), estimate.df
     nothing, none = np.zeros(rows), np.zeros(rows, bool)
@@ -67,6 +72,8 @@ def diagnostics(estimate: Estimate) -> Diagnostics:
     gaps, basis = estimate.standardised, _basis(estimate)
     variance = estimate.scatter.variance if estimate.spec.robust else gaps @ gaps / df
     free = np.clip(1 - np.einsum("ij,ij->j", basis, basis), 1e-12, 1)
+    # Where most points lie exactly on a robust curve, its variance is 0.
+    variance = np.fmax(variance, estimate.sample.rounding[0] / rows)
     scaled = np.where(free > 1e-9, gaps / np.sqrt(variance * free), 0)
     cooks = scaled**2 * (1 - free) / free / max(len(basis), 1)
     studentised = scaled

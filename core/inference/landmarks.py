@@ -12,6 +12,8 @@ from ..formula.tree import Node
 
 _FAR = 1e9
 """In spans of the data: as good as infinity."""
+_CREEPS = 1e3
+"""A curve that has moved only this many ranges of y by then, as a logarithm, is followed on."""
 _POINTS_PER_CYCLE, _MOST_POINTS = 24, 400_000
 _HALVINGS = 64
 
@@ -107,7 +109,7 @@ def landmarks(estimate: Estimate) -> Landmarks:
     vertical = poles(estimate, grid)
     nudge = 1e-12 * np.maximum(np.abs(vertical), estimate.data.x_axis.spread)
     grid = np.unique(np.concatenate([grid, vertical - nudge, vertical + nudge]))
-    y = estimate.curve(grid)
+    y, y_spread = estimate.curve(grid), estimate.data.y_axis.spread
     defined = ~np.isnan(y)
     at = np.flatnonzero(defined[:-1] != defined[1:])
     good, bad = grid[at + defined[at + 1]], grid[at + defined[at]]
@@ -117,12 +119,14 @@ def landmarks(estimate: Estimate) -> Landmarks:
     turns = _sign_changes(lambda x: evaluate_with_slopes(tree, slope, {**inner, "x": x})[0], grid)
     for pole, distance in zip(vertical, nudge, strict=True):
         turns = turns[np.abs(turns - pole) > 4 * distance]
-    plateaus = (np.nan, np.nan)
+    plateaus, places = (np.nan, np.nan), [grid, turns, edges]
     if not frequency(estimate):
         plateaus = _plateau(estimate, y[0], y[20]), _plateau(estimate, y[-1], y[-21])
-    return Landmarks(
-        turns, vertical, edges, plateaus, np.unique(np.concatenate([grid, turns, edges]))
-    )
+        for end, plateau in zip((0, -1), plateaus, strict=True):
+            if np.isnan(plateau) and abs(y[end] - estimate.data.y[0]) < _CREEPS * y_spread:
+                further = np.geomspace(grid[end], np.copysign(1e300, grid[end]), 100)
+                places.append(further[np.isfinite(estimate.curve(further))])
+    return Landmarks(turns, vertical, edges, plateaus, np.unique(np.concatenate(places)))
 
 
 def _plateau(estimate: Estimate, furthest: float, far: float) -> float:

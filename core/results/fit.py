@@ -126,6 +126,10 @@ class Fit:
         return code(self.estimate, language)
 
     def interval(self, name: str, level: float = 0.95) -> derived.Interval:
+        if name not in self.params:
+            raise InputError(
+                f"There is no parameter {name}, only {listing(list(self.params), 30)}."
+            )
         if name not in self.estimate.problem.free:
             return self.params[name], self.params[name]
         if (name, level) not in self._profiles:
@@ -133,7 +137,9 @@ class Fit:
         return self._profiles[name, level]
 
     def intervals(self, level: float = 0.95) -> pd.DataFrame:
-        """Profile intervals by parameter. An open end is infinite."""
+        """Profile intervals by parameter, with an open end infinite.
+
+        A robust fit, or one with shared parameters, has symmetric intervals."""
         names = pd.Index(self.estimate.family.parameters, name="parameter")
         return pd.DataFrame([self.interval(name, level) for name in names], names, ["low", "high"])
 
@@ -213,8 +219,9 @@ class Fit:
         )
         if len(samples) != len(given) or (samples < 0).any():
             raise InputError(f"Give a name for each of the {counted(len(given), 'reading')}.")
-        factors = np.ones(len(labels))
-        factors[samples] = prediction.positive(dilution, "The dilution", len(given))
+        factors = calibration.by_sample(
+            prediction.positive(dilution, "The dilution", len(given)), samples, labels
+        )
         new = prediction.NewPoints.checked(len(given), weights, sigma, None)
         read = calibration.read_off(self.estimate, self.landmarks, given, samples, level, new)
         table = reported(self.estimate, self.landmarks, read, factors)
@@ -236,7 +243,7 @@ class Fit:
         self, multiples: Sequence[int] = (1, 4, 16), draws: int = 1000, seed: int = 0
     ) -> pd.DataFrame:
         """Estimates from simulated repeats, at these multiples of the sample size."""
-        return simulate(self.estimate, multiples, draws, seed)
+        return simulate(self.estimate, np.atleast_1d(multiples).tolist(), draws, seed)
 
     def chart(
         self, level: float | None = 0.95, *, gaps: bool = False, log_x: bool = False

@@ -25,6 +25,8 @@ _LONGEST_STEP = 3.0
 """In multiples of a parameter's size. A longer leap can land on a plateau with no way back."""
 HOPE = 4.0
 """A rival is dropped when this many of its promised gains would not catch the leader."""
+_ABSORBED = 1e-26
+"""A slope with only this share of its square left is rounding: the linear parameters mimic it."""
 _SHRINK_AT = 0.7
 """Finished curves leave the batch once no more than this share is still at work."""
 
@@ -133,7 +135,8 @@ def _linearise(model: Model, sample: Sample, theta: Array) -> tuple[Array, Array
     found = project(model, sample, theta, slopes=True)
     slopes = found.slopes
     normal = np.vecdot(slopes[..., :, None, :], slopes[..., None, :, :])
-    scale = normal.diagonal(0, -2, -1) ** -0.5
+    lengths = normal.diagonal(0, -2, -1)
+    scale = (lengths > _ABSORBED * found.sizes) / np.sqrt(lengths)
     pull = np.vecdot(slopes, found.gaps[..., None, :]) * scale
     if model.bounds:
         low, high = model.nonlinear_limits

@@ -31,6 +31,8 @@ class Projection:
     coefficients: list[Array]
     slopes: Array
     """(..., nonlinear, rows): Kaufman's Jacobian, where it was asked for."""
+    sizes: Array
+    """(..., nonlinear): its rows' squared lengths before the projection."""
 
 
 def project(model: Model, sample: Sample, theta: Array, slopes: bool = False) -> Projection:
@@ -71,20 +73,22 @@ def project(model: Model, sample: Sample, theta: Array, slopes: bool = False) ->
 
     merit = _merit(model, sample, np.vecdot(gaps, gaps), results[len(done) :])
     if not slopes:
-        return Projection(merit, gaps, coefficients, gaps)
+        return Projection(merit, gaps, coefficients, gaps, merit)
 
     for name, coefficient in zip(model.linear, coefficients, strict=True):
         values[name] = coefficient[..., None]
     jacobian = np.empty((*theta.shape, sample.rows))
     for place, slope in enumerate(model.tape.run(values, memory, 1)):
         jacobian[..., place, :] = sample.weigh(slope)
-    if not isfinite(np.add.reduce(jacobian, None)):
+    sizes = np.vecdot(jacobian, jacobian)
+    if not isfinite(np.add.reduce(sizes, None)):
         # Zero times infinity, where the curve has stopped changing.
         jacobian[~np.isfinite(jacobian)] = 0
+        sizes = np.vecdot(jacobian, jacobian)
     for column, scale in done:
         row = column[..., None, :]
         jacobian -= (np.vecdot(jacobian, row) * scale[..., None])[..., None] * row
-    return Projection(merit, gaps, coefficients, jacobian)
+    return Projection(merit, gaps, coefficients, jacobian, sizes)
 
 
 def _merit(model: Model, sample: Sample, rss: Array, results: list[Array]) -> Array:

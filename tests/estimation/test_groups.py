@@ -145,3 +145,23 @@ def test_too_many_groups_are_refused():
     rows = np.arange(10_001.0)
     with pytest.raises(lw.InputError, match="10,000"):
         lw.fit_groups(rows, rows, pd.Series(rows), "line")
+
+
+def two_groups(family, first, second):
+    x = np.tile(np.linspace(0.2, 10, 30), 2)
+    y = np.concatenate([curve(family, x[:30], truth) for truth in (first, second)])
+    y += np.random.default_rng(2).normal(0, 0.03, 60)
+    return lw.fit_groups(x, y, np.repeat(["a", "b"], 30), family)
+
+
+def test_a_rising_and_a_falling_curve_differ_in_their_slope():
+    rising = {"bottom": 1, "top": 9, "ec50": 3, "hill": 2}
+    groups = two_groups("dose_response", rising, rising | {"hill": -2})
+    assert groups.tests.p["hill"] < 1e-6
+
+
+def test_opposite_phases_differ_and_phases_either_side_of_pi_do_not():
+    wave = {"a": 2, "b": 1.5, "c": 3.0, "d": 0}
+    assert two_groups("sine", wave, wave | {"c": 3 - np.pi}).tests.p["c"] < 1e-6
+    near = two_groups("sine", wave, wave | {"c": 3.3}).differences("a")
+    assert near["difference"]["b", "c"] == approx(0.3, abs=0.03)

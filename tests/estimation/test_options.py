@@ -163,3 +163,25 @@ def test_weights_of_1_over_x_follow_the_users_x_even_when_it_is_restated():
     groups = lw.fit_groups(x, y, [0, 1] * 12 + [0], "exponential", weights="1/x")
     assert groups.params.a.tolist() == approx([6.5, 6.5], rel=0.1)
     assert "x_restated" in codes(groups)
+
+
+def test_times_in_a_zone_keep_their_spacing_across_summer_time():
+    hours = pd.date_range("2026-03-28 20:00", periods=12, freq="h", tz="Europe/Paris")
+    for x in (hours, pd.Series(hours), list(hours.to_pydatetime())):
+        fit = lw.fit(x, np.arange(12.0), "line")
+        assert codes(fit) >= {"exact_fit", "read_as"}
+        assert fit.predict(hours[-1:]).y[0] == approx(11)
+
+
+def test_numpy_months_are_dates():
+    months = np.arange("2020-01", "2021-01", dtype="datetime64[M]")
+    days = (months.astype("datetime64[D]") - months[0]).astype(float)
+    assert lw.fit(months, days, "line").predict("2021-01-01").y[0] == approx(366)
+
+
+def test_a_held_value_that_turns_the_curve_round_is_reported():
+    y = 1 + 8 / (1 + (X / 4) ** 3) + 0.01 * NOISE
+    fit = lw.fit(X, y, "dose_response", fixed={"hill": 3})
+    assert "reversed" in codes(fit)
+    assert "falls from 9" in repr(fit)
+    assert "reversed" not in codes(lw.fit(X, y, "dose_response", fixed={"hill": -3}))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 import leastwise as lw
 from benchmarks.rates import outcomes
@@ -92,3 +93,19 @@ def test_rates_on_a_small_simulation():
     assert coverage == approx([0.95] * 3, abs=0.05)
     assert min(supported, line, arch) >= 0.9
     assert max(false_pattern, noise) <= 0.12
+
+
+def test_known_errors_decide_what_the_scatter_alone_cannot():
+    x = np.arange(1.0, 6)
+    y = 2 * x + 0.05 * (x - 3) ** 2 + np.array([1, -2, 0, 2, -1]) * 0.012
+    known = lw.compare(x, y, ["line", "quadratic"], sigma=0.03)
+    assert known.suggested == "quadratic"
+    gain = known.fits["line"].rss - known.fits["quadratic"].rss
+    assert known.f_test("line", "quadratic").p == approx(stats.chi2.sf(gain, 1))
+    assert lw.compare(x, y, ["line", "quadratic"], sigma=0.3).suggested == "line"
+
+
+def test_errors_stated_far_too_small_do_not_reward_extra_terms():
+    x = np.linspace(1, 10, 30)
+    y = 2 * x + np.random.default_rng(0).normal(0, 1, 30)
+    assert lw.compare(x, y, sigma=0.01).suggested == "line"

@@ -127,3 +127,19 @@ def test_results_can_be_pickled():
     ):
         text = repr(result)
         assert repr(pickle.loads(pickle.dumps(result))) == text
+
+
+def test_a_missing_replicate_is_not_counted():
+    fit = lw.fit(DOSES, RESPONSES, "dose_response")
+    with_gap = fit.unknowns([1.0, np.nan, 1.1], ["a"] * 3)
+    assert with_gap.equals(fit.unknowns([1.0, 1.1], ["a"] * 2))
+
+
+def test_readings_at_different_dilutions_are_not_replicates():
+    with pytest.raises(lw.InputError, match="different dilutions"):
+        lw.fit(DOSES, RESPONSES, "dose_response").unknowns([1, 0.5], ["a", "a"], dilution=[1, 4])
+
+
+def test_a_logarithm_reaches_any_y_however_far_away():
+    found = lw.fit(X, np.log(X), "logarithmic").inverse(50)
+    assert found.x[0] == approx(np.exp(50))

@@ -8,11 +8,11 @@ from pytest import approx
 
 import leastwise as lw
 from benchmarks.batch import awkward
-from benchmarks.curves import TRUTHS, drawn
+from benchmarks.curves import TRUTHS, drawn, noisy
 from benchmarks.formulas import FRESH, TUNED_ON
 from benchmarks.peers import curve
 from benchmarks.recovery import family_trials, formula_trials
-from core.families.catalogue import FAMILIES
+from core.families.catalogue import DEFAULT, FAMILIES
 
 families, seeds = st.sampled_from(list(TRUTHS)), st.integers(0, 10_000)
 
@@ -124,3 +124,24 @@ class TestEndings:
             "no_best_fit",
             "not_unique",
         }
+
+
+def test_zero_over_zero_is_no_pole():
+    formula, x = "A*(sin(b*(x - c))/(b*(x - c)))^2", np.linspace(4, 16, 80)
+    for seed in range(8):
+        generator = np.random.default_rng(seed)
+        truth = {"A": 3, "b": generator.uniform(1, 3), "c": generator.uniform(8, 12)}
+        problem = noisy(formula, x, truth, 0.02, generator)
+        assert lw.fit(x, problem.y, formula).rss == approx(problem.rss_from_truth(), rel=1e-6)
+
+
+@given(seeds)
+def test_a_redundant_parameter_costs_no_accuracy(seed):
+    problem = drawn("decay", 30, np.random.default_rng(seed))
+    fit = lw.fit(problem.x, problem.y, "A*exp(-k*(x - x0)) + c")
+    assert fit.rss == approx(problem.rss_from_truth(), rel=1e-8)
+    assert "not_unique" in codes(fit)
+
+
+def test_the_generator_covers_every_default_family():
+    assert list(TRUTHS) == [family.id for family in DEFAULT]
