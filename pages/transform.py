@@ -50,6 +50,9 @@ def take_on(label: str, family: str, scale: str, **options: Any) -> None:
 
 
 def show_view(found: Straightened) -> None:
+    if found.view.x is found.view.y is Change.NONE:
+        widgets.chart(found.chart, "The data, with its line")
+        return
     straight, curved = st.columns(2, gap="medium")
     with straight:
         widgets.chart(found.chart, "The straightened data, with its line")

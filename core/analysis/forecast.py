@@ -132,9 +132,9 @@ class Forecast:
     @cached_property
     def warnings(self) -> list[str]:
         fit, beyond = self.analysis.fit, int(self.table["extrapolated"].sum())
-        count = [f"Beyond the data: {beyond:,} of the {counted(len(self.x), 'value')}."] * bool(
-            beyond and len(self.x) > 1
-        )
+        count = []
+        if beyond and len(self.x) > 1:
+            count.append(f"Beyond the data: {beyond:,} of the {counted(len(self.x), 'value')}.")
         undefined = (
             words.why_undefined(fit.estimate, fit.landmarks, x)
             for x in self.x[~np.isfinite(self.table["y"])][:2]

@@ -118,7 +118,7 @@ class Readings:
             notes = self.table["note"][self.table["note"] != ""]
             said = [f"{name}: {note}" for name, note in notes[:_MOST_SAID].items()]
             rest = list(notes.index[_MOST_SAID:])
-            return said + [f"Also flagged, in the table: {listing(rest)}."] * bool(rest)
+            return [*said, f"Also flagged, in the table: {listing(rest)}."] if rest else said
         if not len(self._solutions):
             return [why_no_solution(fit.estimate, fit.landmarks, self.given.iloc[0])]
         return list(warnings_at(self.analysis, self._solutions))

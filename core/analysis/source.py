@@ -76,6 +76,13 @@ class Source:
             x, (y,), group=next((n for n in self.names("O") if self._is_grouping(n, x)), None)
         )
 
+    def possible_y(self, columns: Columns) -> tuple[str, ...]:
+        """The columns of measured numbers that have no other part to play."""
+        taken = columns.x, columns.group, columns.errors
+        return tuple(
+            name for name in self.names("f") if name not in taken and not _COUNTER.fullmatch(name)
+        )
+
     def _is_grouping(self, name: str, x: str) -> bool:
         some = self.table[[name, x]].dropna()
         sizes = some[:: 1 + len(some) // 200_000].groupby(name)[x].nunique()

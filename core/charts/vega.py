@@ -126,15 +126,17 @@ class Ruler:
         first = np.log10(max(self.low, 2 * self.linear_below))
         powers = 10.0 ** np.arange(np.floor(first), np.log10(self.high) + 1)
         marks = np.outer(powers, [1, 2, 5] if len(powers) < 4 else [1]).ravel()
-        return [0.0] * (self.low <= 0) + marks[(marks >= 10**first) & (marks <= self.high)].tolist()
+        ticks = marks[(marks >= 10**first) & (marks <= self.high)].tolist()
+        return [0.0, *ticks] if self.low <= 0 else ticks
 
     def tip(self, name: str) -> Spec:
         # The space stops a column called "image" or "title" from having a special meaning.
-        title = " ".join(self.title.translate(_SYMBOLS_IN_TOOLTIPS).split()) + " " * (
-            1 + (name != "x")
-        )
+        title = " ".join(self.title.translate(_SYMBOLS_IN_TOOLTIPS).split())
+        title += " " if name == "x" else "  "
         if self.is_date:
-            unit = "utcyearmonthdate" + "hoursminutesseconds" * (self.high - self.low < 2e9)
+            unit = "utcyearmonthdate" + (
+                "hoursminutesseconds" if self.high - self.low < 2e9 else ""
+            )
             return {"field": name, "type": "temporal", "timeUnit": unit, "title": title}
         return {"field": name, "type": "quantitative", "format": ".7~g", "title": title}
 

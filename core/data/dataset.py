@@ -103,7 +103,7 @@ def _labels(rows: Any, places: Array) -> Array:
 def name_rows(rows: Any, chosen: Array) -> str:
     """ "row 4" or "rows 4, 7 and 9", from a mask."""
     labels = _labels(rows, np.flatnonzero(chosen))
-    return f"row{'s' * (len(labels) > 1)} {listing(labels)}"  # type: ignore[arg-type]
+    return f"{'rows' if len(labels) > 1 else 'row'} {listing(labels)}"  # type: ignore[arg-type]
 
 
 def column(values: Any, role: str) -> tuple[Array, tuple[Finding, ...]]:

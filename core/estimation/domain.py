@@ -49,7 +49,7 @@ def undefined(data: Dataset, problem: Problem) -> InputError:
     if bad.any():
         return InputError(
             f"The {family.name} is undefined {data.x_axis.say_at(data.x[bad][0])}"
-            f"{' on a log scale' * problem.spec.log}, in {data.name_rows(bad)}. "
+            f"{' on a log scale' if problem.spec.log else ''}, in {data.name_rows(bad)}. "
             "Leave that out or choose another curve."
         )
     return InputError(

@@ -84,9 +84,9 @@ def other_checks(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
         "unequal_scatter",
         "Scatter that grows",
         found.scatter,
-        "The scatter is about the same along the curve",
+        "There is no clear change in the scatter along the curve",
         f"The scatter {'grows' if grows else 'shrinks'} as {data.y_axis.short_name} gets larger",
-        f"Try {'the log scale or ' * bool(data.y.min() > 0)}weights of 1/y^2, or the bands will "
+        f"Try {'the log scale or ' if data.y.min() > 0 else ''}weights of 1/y^2, or the bands will "
         "be too wide at one end and too narrow at the other."
         if grows
         else f"Try {'milder weights or the direct fit' if is_weighted else 'a column of weights'}.",

@@ -31,7 +31,7 @@ def code(estimate: Estimate, language: str) -> str:
     body = render(tree, language) + ("" if tree.has_x else " + 0*x")
     if language == "r":
         return f"f <- function(x) {{\n{_r_time(estimate)}  {body}\n}}\n"
-    imports = "import numpy as np\n" + "from scipy import special\n" * ("special." in body)
+    imports = "import numpy as np\n" + ("from scipy import special\n" if "special." in body else "")
     return f"{imports}\n\ndef f(x):\n    x = {_python_x(estimate)}\n    return {body}\n"
 
 

@@ -33,7 +33,7 @@ def fit_findings(estimate: Estimate) -> Iterator[Finding]:
         yield Finding(
             "no_best_fit",
             f"There is no best {estimate.family.name}: the gaps keep shrinking as {names} "
-            f"run{'s' * (len(lost) == 1)} off, and the curve turns into {shape}. "
+            f"{'runs' if len(lost) == 1 else 'run'} off, and the curve turns into {shape}. "
             f"The values are only where the search stopped. {advice}",
             Severity.SERIOUS,
         )

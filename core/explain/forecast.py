@@ -16,8 +16,8 @@ def band_meanings(estimate: Estimate, level: float) -> tuple[str, str]:
     centre = "median" if estimate.spec.log else "mean"
     y = estimate.data.y_axis.short_name
     return (
-        f"The {percent(level)} confidence band holds the true curve: the {centre} {y}.",
-        f"The {percent(level)} prediction band holds one new reading.",
+        f"The inner {percent(level)} confidence band holds the true curve: the {centre} {y}.",
+        f"The outer {percent(level)} prediction band holds one new reading.",
     )
 
 

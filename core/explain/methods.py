@@ -12,10 +12,11 @@ from ..spec import ROBUST_TUNING
 def how_fitted(estimate: Estimate) -> list[str]:
     """Each way in which the fit departs from plain least squares."""
     spec, data = estimate.spec, estimate.data
-    ways = ["on the log scale, so that the curve is the median"] * spec.log
+    ways = ["on the log scale, so that the curve is the median"] if spec.log else []
     if spec.scheme:
         ways.append(
-            f"with weights of {spec.scheme}" + " from the fitted values" * ("y" in spec.scheme)
+            f"with weights of {spec.scheme}"
+            + (" from the fitted values" if "y" in spec.scheme else "")
         )
     elif data.weights is not None:
         ways.append(
@@ -29,7 +30,9 @@ def how_fitted(estimate: Estimate) -> list[str]:
         f"with {name} between {figure(low, 10)} and {figure(high, 10)}"
         for name, low, high in spec.bounds
     ]
-    return ways + [f"with {listing(spec.shared, 30)} shared by all groups"] * bool(spec.shared)
+    if spec.shared:
+        ways.append(f"with {listing(spec.shared, 30)} shared by all groups")
+    return ways
 
 
 def methods(estimate: Estimate, level: float, rows: int, families: int, groups: int) -> str:
@@ -40,16 +43,16 @@ def _sentences(
     estimate: Estimate, level: float, rows: int, families: int, groups: int
 ) -> Iterator[str]:
     data, spec = estimate.data, estimate.spec
-    model = f"y = {render(estimate.family.parsed.tree)}" + f" ({estimate.family.name})" * (
-        not estimate.family.is_typed
-    )
+    model = f"y = {render(estimate.family.parsed.tree)}"
+    if not estimate.family.is_typed:
+        model += f" ({estimate.family.name})"
     x = data.x_axis.say_meaning() if data.x_axis.is_restated else f"x is {data.x_axis.name}"
     kind = "nonlinear" if estimate.problem.model.nonlinear else "linear"
     ways = "".join(f", {way}" for way in how_fitted(estimate))
     yield (
-        f"The model {model}, where y is {data.y_axis.name} and {x}, was fitted to "
-        f"{counted(rows, 'observation')}{f' in {groups:,} groups' * (groups > 1)} by {kind} least "
-        f"squares{ways}, using Leastwise."
+        f"The model {model}, where y is {data.y_axis.name} and {x}, was fitted to"
+        f" {counted(rows, 'observation')}{f' in {groups:,} groups' if groups > 1 else ''} by {kind}"
+        f" least squares{ways}, using Leastwise."
     )
     if kind == "nonlinear":
         yield (

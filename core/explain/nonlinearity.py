@@ -24,6 +24,13 @@ def curvature_verdict(found: Nonlinearity) -> str:
             "This fit is far from linear however it is written, so treat its intervals and bands as"
             " rough"
         )
+    elif (
+        effects >= CURVATURE_LIMIT and found.table["verdict"].str.endswith("close to linear").all()
+    ):
+        verdict = (
+            "Each parameter alone is close to linear, but together they are not, so prefer their"
+            " profile intervals to value ± standard error"
+        )
     elif effects >= CURVATURE_LIMIT:
         verdict = (
             "These parameters are far from linear: trust their profile intervals, and not value ±"

@@ -80,7 +80,7 @@ def say_effective_x(estimate: Estimate, table: pd.DataFrame, level: float) -> It
     axis = estimate.data.x_axis
     for share, row in zip(table.index, table.to_numpy(), strict=True):
         x, low, high = axis.numbers(row)
-        beyond = " That is beyond the data." * bool(is_beyond(estimate, x))
+        beyond = " That is beyond the data." if is_beyond(estimate, x) else ""
         interval = say_interval(axis.say(low), axis.say(high))
         yield f"EC{share:g} is {axis.say_amount(x)} ({interval_title(level)}: {interval}).{beyond}"
 

@@ -78,7 +78,7 @@ def nonlinearity(estimate: Estimate) -> Nonlinearity:
 
 def _verdict(skewness: float, biased: bool) -> str:
     grades = (words for limit, words in SKEWNESS_GRADES.items() if abs(skewness) < limit)
-    return next(grades, "far from linear") + ", and biased" * bool(biased)
+    return next(grades, "far from linear") + (", and biased" if biased else "")
 
 
 def _hessian(estimate: Estimate, tree: Node, extra: dict[str, Array]) -> tuple[Array, Array]:

@@ -28,13 +28,7 @@ def x_and_y(analysis: Analysis) -> None:
         swap = partial(_set, x=next(iter(columns.y), None), y=tuple(filter(None, [columns.x])))
         st.button("Swap", icon=":material/swap_horiz:", on_click=swap, disabled=len(columns.y) > 1)
         if len(names) > 2:
-            _pick(
-                st.multiselect,
-                "y",
-                "y",
-                options=names,
-                help="Choose several for groups or replicates.",
-            )
+            _pick(st.multiselect, "y", "y", options=names)
         else:
             state.bound(
                 st.selectbox,
@@ -46,6 +40,12 @@ def x_and_y(analysis: Analysis) -> None:
             )
         if len(columns.y) > 1:
             _pick(st.selectbox, "These columns are", "several_y", options=["groups", "replicates"])
+        elif len(every := analysis.source.possible_y(columns)) > 1:
+            st.button(
+                f"Use all {len(every):,} as y",
+                on_click=partial(_set, y=every),
+                help="Fit every column of numbers, as groups or as replicates.",
+            )
         if columns.group is not None:
             _group(analysis)
 

@@ -94,7 +94,7 @@ def show(analysis: Analysis, height: int) -> None:
         key: st.column_config.TextColumn(name) for key, name in editor.names.items()
     }
     columns["row"] = st.column_config.NumberColumn(disabled=True, width=45, format="%d")
-    columns["use"] = st.column_config.CheckboxColumn(default=True, width=45)
+    columns["use"] = st.column_config.CheckboxColumn(default=True, width=60)
     place.data_editor(
         editor.frame,
         key=editor.key,

@@ -89,7 +89,7 @@ def fold(label: str, show: Callable[[Analysis], None]) -> None:
 def pick_family(analysis: Analysis) -> None:
     comparison = analysis.comparison
     titles = {
-        name: own.family.title + " (suggested)" * (name == comparison.suggested)
+        name: own.family.title + (" (suggested)" if name == comparison.suggested else "")
         for name, own in comparison.ranking.estimates.items()
     }
     state.bound(
