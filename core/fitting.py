@@ -152,4 +152,5 @@ def straighten_data(
 
 
 def fit_grouped(groups: Grouped, spec: FitSpec, progress: Progress = ignore_progress) -> GroupFit:
-    return GroupFit(groups.labels, estimate_groups(groups.data, groups.places, spec, progress))
+    estimates = estimate_groups(groups.data, groups.places, spec, progress)
+    return GroupFit(groups.labels, estimates, groups.empty)

@@ -6,7 +6,6 @@ from core.analysis.analysis import Analysis
 from core.analysis.edits import toggled
 from core.charts.points import PICK
 from core.data.examples import EXAMPLES
-from core.notices import worst_first
 from pages.ui import columns, editor, loading, state, text, widgets
 from pages.ui.header import header
 
@@ -36,7 +35,7 @@ loading.show_failure()
 status = st.container()
 table, plot = st.columns([2, 3], gap="medium")
 with table:
-    editor.show(analysis, height=385)
+    editor.show(analysis, height=370)
     if analysis.source.example:
         text.aside(EXAMPLES[analysis.source.example].credit)
 with plot:
@@ -45,6 +44,6 @@ with plot:
         show_points(analysis)
         with status, widgets.explained():
             text.answer(analysis.points.usage)
-            text.findings(worst_first([*analysis.source.findings, *analysis.points.data.findings]))
+            text.findings(analysis.points.findings)
 
 widgets.fold("Groups, errors and names", columns.more)

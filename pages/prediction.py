@@ -61,7 +61,7 @@ def ask_for_error(analysis: Analysis) -> None:
 def show_log_steps(analysis: Analysis, found: Forecast) -> None:
     if steps := found.log_steps:
         text.numbered([f"On the straight line: {steps[0]}", f"Undo the logarithm: {steps[1]}"])
-        text.aside(found.other_scale)
+        text.aside(f"{analysis.fit.data.x_axis.note} {found.other_scale}".strip())
         if found.other_scale:
             other = "linear" if analysis.choices.scale == "log" else "log"
             label = f"Use the {'log' if other == 'log' else 'direct'} fit"
@@ -135,7 +135,8 @@ with widgets.explained():
             found = forecast(analysis) if is_forward else readings(analysis)
             with answer:
                 st.header(text.literal(found.answer), anchor=False)
-                text.say(found.sureness)
+                group = f"Group {analysis.group}. " if analysis.groups else ""
+                text.say(group + found.sureness)
             text.warn(*found.warnings)
             text.findings(
                 (own for own in analysis.fit.findings if own.severity is Severity.SERIOUS), 1

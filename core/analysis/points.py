@@ -16,7 +16,7 @@ from ..data.dataset import Dataset, dataset, name_rows
 from ..data.groups import Grouped, grouped
 from ..data.spelling import spelled
 from ..formula.tape import Array
-from ..notices import Finding, InputError, counted
+from ..notices import Finding, InputError, Severity, counted, worst_first
 from .choices import Columns, Point
 from .memo import Memo
 from .source import Source, common_name
@@ -122,6 +122,19 @@ class Points:
             )
             findings.append(Finding("rows_left_out", message))
         return replace(data, findings=tuple(findings)), kept
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """The reader's and the fit's, with no cell that could not be read reported twice."""
+        notes, (data, kept) = list(self.data.findings), self._offered
+        unread = (self.source.unread.get(name or "") for name in (self.columns.x, *self.columns.y))
+        named = [cells.index for cells in unread if cells is not None]
+        if named and kept is not None:
+            dropped = self.x.index[self.is_offered][~kept]
+            if dropped.isin(np.concatenate(named)).all():
+                repeats = [note for note in data.findings if note.severity is Severity.CAUTION]
+                notes = [note for note in notes if note not in repeats]
+        return worst_first([*self.source.findings, *notes])
 
     def _rows(self, chosen: Array) -> str:
         return name_rows(self.source.table.index, self._by_row(chosen))

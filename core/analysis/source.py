@@ -20,6 +20,7 @@ from .memo import Memo
 _COUNTER = re.compile(r"(?i)#|id|no\.?|nr\.?|index|row|obs|rownames|column 1|unnamed.*")
 _REPLICATE = re.compile(r"(?i)(.*?)[ _.-]*(?:\(\d+\)|\d+|(?<=[ _.-])[a-f])( \([^()]*\))?")
 _REPLICATE_STEMS = re.compile(r"(?i)\brep|trial|read|dup|well|^od|^abs")
+_ERROR = re.compile(r"(?i)(?<![a-z])(?:sd|sem?|stde?v?|sigma|err(?:or)?|uncertainty)(?![a-z])|[±σ]")
 _FEWEST_IN_GROUP = 4
 
 
@@ -80,8 +81,15 @@ class Source:
         """The columns of measured numbers that have no other part to play."""
         taken = columns.x, columns.group, columns.errors
         return tuple(
-            name for name in self.names("f") if name not in taken and not _COUNTER.fullmatch(name)
+            name
+            for name in self.names("f")
+            if not (name in taken or _COUNTER.fullmatch(name) or _ERROR.search(name))
         )
+
+    def possible_errors(self, columns: Columns) -> str | None:
+        """A spare column whose name says that it holds errors."""
+        taken = columns.x, columns.group, *columns.y
+        return next((n for n in self.names("f") if n not in taken and _ERROR.search(n)), None)
 
     def _is_grouping(self, name: str, x: str) -> bool:
         some = self.table[[name, x]].dropna()

@@ -57,7 +57,7 @@ def look_of(analysis: Analysis) -> Look:
     choices, points = analysis.choices, analysis.points
     log_x = choices.log_x
     if log_x is None:
-        log_x = analysis.family.is_dose and points.suits_log_x
+        log_x = points.suits_log_x and (analysis.family.is_dose or points.data.spans_decades)
     level = choices.level if choices.bands else None
     return Look(
         choices.gaps,

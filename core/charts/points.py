@@ -102,7 +102,9 @@ def data_chart(
     part = {"x": drawn_x(data.x_axis, data.x[some]), "y": data.y[some], "id": ids[some]}
     frame = pd.DataFrame({**part, "row": data.labels(some).astype(str), "used": is_used[some]})
     plot = Plot(
-        x_ruler(data.x_axis, data.x[some], log=log_x), Ruler.around(data.y_axis.name, frame["y"])
+        x_ruler(data.x_axis, data.x[some], log=log_x),
+        Ruler.around(data.y_axis.name, frame["y"]),
+        height=240,
     )
     encoding: Spec = {"tooltip": plot.tips("row")}
     if groups is not None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,14 @@ class Dataset:
         """As calendar years are: x = 0 then has little to do with the data."""
         low, high = self.x_range
         return max(low, -high) > _FAR_FROM_ZERO * (high - low)
+
+    @cached_property
+    def spans_decades(self) -> bool:
+        """As a series of dilutions does: x covers a thousandfold, and is mostly small."""
+        low, high = self.x_range
+        if self.x_axis.is_time or low < 0 or self.x.mean() >= high / 4:
+            return False
+        return bool(high >= 1000 * self.x[self.x > 0].min())
 
     def name_rows(self, chosen: Array) -> str:
         return name_rows(self.rows, chosen)
@@ -102,7 +110,7 @@ def _labels(rows: Any, places: Array) -> Array:
 
 def name_rows(rows: Any, chosen: Array) -> str:
     """ "row 4" or "rows 4, 7 and 9", from a mask."""
-    labels = _labels(rows, np.flatnonzero(chosen))
+    labels = pd.unique(_labels(rows, np.flatnonzero(chosen)))  # replicates share a row
     return f"{'rows' if len(labels) > 1 else 'row'} {listing(labels)}"  # type: ignore[arg-type]
 
 

@@ -19,6 +19,8 @@ class Grouped:
     labels: list[Any]
     """In the order in which they first appear."""
     places: list[Array]
+    empty: list[Any]
+    """The labels of groups in which every row lacks a value."""
 
 
 def grouped(data: Dataset, kept: Array | None, group: Any) -> Grouped:
@@ -27,13 +29,14 @@ def grouped(data: Dataset, kept: Array | None, group: Any) -> Grouped:
     rows = len(data) if kept is None else len(kept)
     if len(labels) != rows:
         raise InputError(f"group needs one label for each of the {rows:,} rows.")
-    codes, names = pd.factorize(labels if kept is None else labels[kept])
+    codes, names = pd.factorize(labels)
+    codes = codes if kept is None else codes[kept]
     if len(names) > MOST_GROUPS:
         raise InputError(
             f"There are {len(names):,} groups; the limit is {MOST_GROUPS:,}. Check that the group "
             "column holds labels and not measurements, or split the table."
         )
-    if not len(names):
+    if not (codes >= 0).any():
         raise InputError("No row has a group. Choose another group column, or none.")
     if (codes < 0).any():
         message = f"Left out, having no group: {data.name_rows(codes < 0)}."
@@ -43,4 +46,6 @@ def grouped(data: Dataset, kept: Array | None, group: Any) -> Grouped:
             codes[codes >= 0],
         )
     order = np.argsort(codes.astype(np.int16), kind="stable")
-    return Grouped(data, names.tolist(), np.split(order, np.cumsum(np.bincount(codes))[:-1]))
+    sizes = np.bincount(codes, minlength=len(names))
+    places = np.split(order, np.cumsum(sizes[sizes > 0])[:-1])
+    return Grouped(data, names[sizes > 0].tolist(), places, names[sizes == 0].tolist())

@@ -16,8 +16,8 @@ def band_meanings(estimate: Estimate, level: float) -> tuple[str, str]:
     centre = "median" if estimate.spec.log else "mean"
     y = estimate.data.y_axis.short_name
     return (
-        f"The inner {percent(level)} confidence band holds the true curve: the {centre} {y}.",
-        f"The outer {percent(level)} prediction band holds one new reading.",
+        f"Inner band ({percent(level)} confidence): where the true {centre} {y} lies.",
+        "Outer band (prediction): where a new reading would.",
     )
 
 
@@ -50,7 +50,7 @@ def beyond_the_data(
     )
     openings = {
         True: "Other curves that the data support",
-        False: "Curves that fit nearly as closely",
+        False: "Curves that fit less well",
     }
     for kind, opening in openings.items():
         values = [

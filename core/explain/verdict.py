@@ -14,6 +14,8 @@ from .meaning import in_words, with_article
 CHOICE_BELONGS_TO_SCIENCE = (
     "What you know about the situation decides the family; least squares only decides its numbers."
 )
+_NOTABLE = 0.05
+"""Below this p, a reader would not accept that a larger family wins "only" by its size."""
 Patterns = Callable[[str], Pattern]
 
 
@@ -102,6 +104,12 @@ def remarks(ranking: Ranking, patterns: Patterns, chosen: str | None = None) -> 
         rival = estimates[larger[0]]
         test = ranking.nested_test(suggested, larger[0])
         evidence = f" ({test.name}, {p_value(test.p)})" if test and not own.is_exact else ""
+        if test and test.p < _NOTABLE and not own.is_exact:
+            yield capitalised(
+                f"{_named(rival)} contains {_named(own)} and fits closer{evidence}, but not by"
+                " enough to stand out among so many families."
+            )
+            return
         fits = "just as well" if own.is_exact else "a little closer"
         yield capitalised(
             f"{_named(rival)} fits {fits} only because it contains {_named(own)}{evidence}."

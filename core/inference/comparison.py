@@ -137,10 +137,13 @@ def _has_cleaner_rival(
 
 def _simplicity(entrant: Entrant, estimate: Estimate) -> tuple[float, ...]:
     """The order of the supported families: the least is suggested."""
-    family = estimate.family
+    family, data = estimate.family, estimate.data
     is_doubtful = not entrant.is_sound or entrant.df < 1
     # In calendar years a power law mimics the exponential, with an exponent that means nothing.
-    mimics = family.needs_zero and estimate.data.is_far_from_zero
+    # Over a series of dilutions, a double exponential mimics the dose-response curve.
+    mimics = (family.needs_zero and data.is_far_from_zero) or (
+        data.spans_decades and not (family.needs_zero or family.is_typed)
+    )
     closeness = -math.inf if entrant.is_exact else round(entrant.deviance, 6)
     place = len(FAMILIES) if family.is_typed else list(FAMILIES).index(family.id)
     return is_doubtful, entrant.parameters, family.id != "line", mimics, closeness, place

@@ -36,6 +36,8 @@ MOST_FOR_EVERY_TEST = 100
 class GroupFit:
     labels: Sequence[Any]
     estimates: GroupEstimates
+    empty: Sequence[Any]
+    """The labels of groups that have no usable row, and so no outcome."""
 
     @cached_property
     def fits(self) -> dict[Any, Fit]:
@@ -46,7 +48,8 @@ class GroupFit:
     def skipped(self) -> dict[Any, str]:
         """Why each group that has no fit has none."""
         pairs = zip(self.labels, self.estimates.outcomes, strict=True)
-        return {label: str(own) for label, own in pairs if isinstance(own, InputError)}
+        failed = {label: str(own) for label, own in pairs if isinstance(own, InputError)}
+        return failed | dict.fromkeys(self.empty, "It has no row with both x and y.")
 
     @property
     def shared(self) -> tuple[str, ...]:
@@ -54,7 +57,7 @@ class GroupFit:
 
     def _by_group(self, rows: Any, columns: Sequence[str]) -> pd.DataFrame:
         table = pd.DataFrame(rows, pd.Index(list(self.fits)), list(columns))
-        return table.reindex(pd.Index(self.labels, name="group"))
+        return table.reindex(pd.Index([*self.labels, *self.empty], name="group"))
 
     def _by_parameter(self, rows: Sequence[Any], fixed: dict[str, float]) -> pd.DataFrame:
         spec = self.estimates.spec
@@ -164,8 +167,6 @@ class GroupFit:
 
     def __repr__(self) -> str:
         sharing = f", sharing {listing(self.shared)}" if self.shared else ""
-        title = (
-            f"{self.estimates.spec.family.title}, fitted to {counted(len(self.labels), 'group')}"
-        )
+        title = f"{self.estimates.spec.family.title}, fitted to {counted(len(self.fits), 'group')}"
         findings = (f"- {finding.message}" for finding in self.findings)
         return "\n".join([title + sharing, self.verdict, printed(self.table), *findings])

@@ -9,7 +9,7 @@ import streamlit as st
 from core.analysis.analysis import Analysis
 from core.analysis.edits import renamed, with_columns
 
-from . import loading, state
+from . import loading, state, text
 
 
 def _set(**changes: Any) -> None:
@@ -42,12 +42,16 @@ def x_and_y(analysis: Analysis) -> None:
             _pick(st.selectbox, "These columns are", "several_y", options=["groups", "replicates"])
         elif len(every := analysis.source.possible_y(columns)) > 1:
             st.button(
-                f"Use all {len(every):,} as y",
+                f"Use all {len(every):,} as y" if len(every) > 2 else "Use both as y",
                 on_click=partial(_set, y=every),
                 help="Fit every column of numbers, as groups or as replicates.",
             )
         if columns.group is not None:
             _group(analysis)
+        if columns.errors is None and (errors := analysis.source.possible_errors(columns)):
+            st.button(
+                text.literal(f"Use {errors} as errors"), on_click=partial(_set, errors=errors)
+            )
 
 
 def _spare(analysis: Analysis, kinds: str, own: str | None) -> list[str]:

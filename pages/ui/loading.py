@@ -157,6 +157,8 @@ def _file_options(file: _Upload) -> None:
             partial(file.change, "sheet"),
             "sheet",
             options=file.sheets,
+            format_func="Sheet: {}".format,
+            label_visibility="collapsed",
         )
     elif file.sheets == [] and not file.content.isascii():
         labels = {name: code for code, name in _ENCODINGS.items()}
@@ -167,4 +169,6 @@ def _file_options(file: _Upload) -> None:
             lambda name: file.change("encoding", labels[name]),
             "encoding",
             options=list(labels),
+            format_func="Encoding: {}".format,
+            label_visibility="collapsed",
         )

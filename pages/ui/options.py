@@ -1,5 +1,6 @@
 """The Compare page's controls: what is known, a typed formula, and how to fit."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -53,6 +54,7 @@ def formula(analysis: Analysis) -> None:
         _set_formula,
         "formula",
         placeholder="y = a*e^(-k*x) + c",
+        label_visibility="collapsed",
     )
     if not typed:
         return
@@ -65,6 +67,10 @@ def formula(analysis: Analysis) -> None:
         return
     st.latex(f"y = {family.latex}")
     text.aside(f"Parameters found: {listing(family.parameters, 30)}.")
+    with suppress(InputError):  # the top of the page says why there is no fit
+        if analysis.family.id == family.id:
+            text.say("It is now the curve at the top of this page:")
+            st.latex(analysis.fit.equation("latex"))
 
 
 def _optional(label: str, name: str, titles: dict[str, str], disabled: bool = False) -> None:

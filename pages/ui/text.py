@@ -8,9 +8,9 @@ import streamlit as st
 from core.notices import Finding, Severity
 
 MOST_FINDINGS = 3
-# Streamlit makes links, emoji and arrows of these even when they are escaped.
+# Streamlit makes links, emoji and arrows of these even when they are escaped. Clock times are safe.
 _ONLY_SAFE_AS_CODE = re.compile(
-    r"(?i)://|www\.|@|:[\w+/-]+:|:material[/_]|^(<->|->|<-|--|>=|<=|~=)$"
+    r"(?i)://|www\.|@|:(?!\d\d:)[\w+/-]+:|:material[/_]|^(<->|->|<-|--|>=|<=|~=)$"
 )
 _MARKUP = re.compile(r"[\\`*_\[\]<>$|~#&!{}]|:(?=\w*[^\W\d])")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")

@@ -12,6 +12,7 @@ from core.analysis.analysis import Analysis
 from core.charts.vega import Chart
 from core.estimation.separate import Progress
 from core.explain.tables import as_text
+from core.figures import figure
 from core.notices import InputError
 
 from . import state, text
@@ -19,6 +20,8 @@ from . import state, text
 _PATIENCE = 0.3
 """Seconds of work before a progress bar is worth its flicker."""
 _MANY_GROUPS = 200
+_LARGEST_SHOWN = 2**53
+"""Streamlit marks a larger number as an error, so its column is shown as text."""
 _ROW_HEIGHT, _MOST_ROWS_IN_SIGHT = 35, 14
 
 
@@ -74,8 +77,14 @@ def figures(frame: pd.DataFrame, digits: int = 4, most: int = _MOST_ROWS_IN_SIGH
 
 def sortable(frame: pd.DataFrame) -> None:
     """Numbers stay numbers, so that a click on a header sorts by size."""
+    frame = frame.rename(columns={"ratio_low": "ratio: low", "ratio_high": "ratio: high"})
+    sizes = frame.select_dtypes(float).abs().max()
+    huge = [str(name) for name in sizes.index[sizes > _LARGEST_SHOWN]]
     number = st.column_config.NumberColumn(format="%.4g")
-    table(frame, column_config={str(name): number for name in frame.select_dtypes(float)})
+    table(
+        frame.assign(**{name: frame[name].map(figure, na_action="ignore") for name in huge}),
+        column_config={str(name): number for name in sizes.index.drop(huge)},
+    )
 
 
 def fold(label: str, show: Callable[[Analysis], None]) -> None:

@@ -125,3 +125,9 @@ def test_a_left_out_duration_is_drawn_where_it_was():
     frames = verdict(analysis).chart.spec["datasets"].values()
     (hollow,) = (frame for frame in frames if "row" in frame and "left out" in frame["row"][0])
     assert hollow["x"].tolist() == approx([20])
+
+
+def test_replicates_in_one_row_name_it_once():
+    table = pd.DataFrame({"dose": [0.0, 1, 2], "OD 1": [1.0, 2, 3], "OD 2": [1.0, 2, 4]}, [2, 3, 4])
+    skipped = Analysis.of(Source("plate", table)).comparison.skipped
+    assert "in row 2." in skipped["logarithmic"]

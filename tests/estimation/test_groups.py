@@ -165,3 +165,11 @@ def test_opposite_phases_differ_and_phases_either_side_of_pi_do_not():
     assert two_groups("sine", wave, wave | {"c": 3 - np.pi}).tests.p["c"] < 1e-6
     near = two_groups("sine", wave, wave | {"c": 3.3}).differences("a")
     assert near["difference"]["b", "c"] == approx(0.3, abs=0.03)
+
+
+def test_a_group_with_no_readings_is_reported():
+    groups = lw.fit_groups([1, 2, 3] * 3, [2, 4, 7, *[None] * 3, 1, 2, 4], [*"aaabbbccc"], "line")
+    assert list(groups.fits) == ["a", "c"]
+    assert "no row with both" in groups.skipped["b"]
+    assert groups.params.loc["b"].isna().all()
+    assert groups.findings[0].code == "group_skipped"

@@ -109,3 +109,11 @@ def test_errors_stated_far_too_small_do_not_reward_extra_terms():
     x = np.linspace(1, 10, 30)
     y = 2 * x + np.random.default_rng(0).normal(0, 1, 30)
     assert lw.compare(x, y, sigma=0.01).suggested == "line"
+
+
+def test_over_dilutions_a_supported_dose_response_comes_before_its_equals():
+    dose = np.repeat([0, 0.01, 0.1, 0.3, 1, 3, 10, 100], 2)
+    for seed in range(12):
+        y = 100 / (1 + (dose / 0.5) ** 0.9) + np.random.default_rng(seed).normal(0, 4, 16)
+        both = lw.compare(dose, y, ["biexponential", "dose_response"])
+        assert both.suggested == "dose_response" or both.supported == ("biexponential",)

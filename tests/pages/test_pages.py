@@ -226,3 +226,16 @@ def test_a_one_parameter_curve_stands_beside_its_expected_value_form():
     board.set("multiselect", "more_families", ["reciprocal_one"]).unfolded().shows(
         "asymptote", "expected-value", "y1"
     )
+
+
+def test_spare_columns_become_groups_or_errors_in_one_click():
+    page = Dashboard().paste("t,a,b,c,SD\n1,2,3,4,0.1\n2,4,6,8,0.1\n3,6,9,13,0.2\n4,8,12,16,0.2")
+    page.click("Use all 3 as y").click("Use SD as errors")
+    columns = page.app.session_state["analysis"].choices.columns
+    assert (columns.y, columns.errors) == (("a", "b", "c"), "SD")
+
+
+def test_a_cell_that_cannot_be_read_is_reported_once():
+    page = Dashboard().paste("x,y\n1,2\n2,<0.05\n3,6\n4,8")
+    (warning,) = page.app.warning
+    assert "row 3" in warning.value
