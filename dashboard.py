@@ -1,5 +1,6 @@
 """The dashboard: streamlit run dashboard.py"""
 
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -19,6 +20,8 @@ def main() -> None:
     page.run()
     for following in pages[pages.index(page) + 1 :][:1]:
         st.page_link(following, label=f"Next: {following.title}", icon=":material/arrow_forward:")
+    # The checks need this slow import. Made now, it costs nothing: the first page is already up.
+    import_module("scipy.stats")
 
 
 # Without st.App, a deep link to a fresh server would skip this file and run the page alone.

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -56,15 +57,22 @@ def clicks(page: Any) -> dict[str, Callable[[int], object]]:
     }
 
 
+def _wait_for(visitor: Visitor, text: str) -> None:
+    """Playwright's own waits look only every half second."""
+    shows = "text => document.body.textContent.includes(text)"
+    visitor.page.wait_for_function(shows, arg=text, polling=50)
+
+
 def timed_pages(visitor: Visitor, rows: int) -> dict[str, float]:
     problem = drawn("decay", rows, np.random.default_rng(5))
     table = pd.DataFrame({"time": problem.x, "signal": problem.y + 9}).round(6)
-    content = table.to_csv(index=False).encode()
-    started = time.perf_counter()
-    visitor.upload("data.csv", content)
-    visitor.sees(f"All {rows:,} rows")
+    with TemporaryDirectory() as folder:
+        table.to_csv(file := Path(folder, "data.csv"), index=False)
+        started = time.perf_counter()
+        visitor.page.locator("input[type=file]").set_input_files(file)
+        _wait_for(visitor, f"All {rows:,} rows")
     visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Compare").click()
-    visitor.sees("signal settles at")
+    _wait_for(visitor, "signal settles at")
     print(f"{rows:,} rows, from upload to the verdict: {time.perf_counter() - started:.1f} s")
     found = {}
     for title, click in reversed(clicks(visitor.page).items()):

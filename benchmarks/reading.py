@@ -1,8 +1,6 @@
 """Time the reader against `pd.read_csv` on the same bytes."""
 
 import io
-import timeit
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,8 +9,9 @@ import pandas as pd
 
 from core.data.read import read_table
 
+from .timing import best_times
+
 ROW_COUNTS = (100_000, 1_000_000)
-REPEATS = 3
 
 
 def files(rows: int) -> dict[str, tuple[str, dict[str, Any]]]:
@@ -35,8 +34,8 @@ def files(rows: int) -> dict[str, tuple[str, dict[str, Any]]]:
     }
 
 
-def seconds(read: Callable[[Any], object], data: bytes) -> float:
-    return min(timeit.repeat(lambda: read(io.BytesIO(data)), number=1, repeat=REPEATS))
+def _by_pandas(data: bytes, options: dict[str, Any]) -> pd.DataFrame:
+    return pd.read_csv(io.BytesIO(data), **options)
 
 
 def main() -> None:
@@ -44,5 +43,5 @@ def main() -> None:
     for rows in ROW_COUNTS:
         for form, (text, options) in files(rows).items():
             data = text.encode()
-            ours, theirs = seconds(read_table, data), seconds(partial(pd.read_csv, **options), data)
+            ours, theirs = best_times(partial(read_table, data), partial(_by_pandas, data, options))
             print(f"{form:20}{rows:>10,}{ours:>10.3f} s{theirs:>8.3f} s{ours / theirs:>7.1f}")

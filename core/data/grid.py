@@ -71,7 +71,9 @@ def spread_sample(cells: Cells) -> Cells:
 
 
 def trimmed(cells: Cells) -> Cells:
-    return pc.utf8_trim(cells, PADDING)
+    # As signed bytes, whitespace and all that is not ASCII lie at or below the space.
+    letters = np.frombuffer(cells.buffers()[2] or b"", np.int8)
+    return cells if letters.min(initial=127) > ord(" ") else pc.utf8_trim(cells, PADDING)
 
 
 def filled(cells: Cells) -> Mask:
