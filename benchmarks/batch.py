@@ -26,14 +26,14 @@ def plate(curves: int, generator: np.random.Generator, **common: float) -> list[
 
 
 def long_form(problems: list[Problem]) -> tuple[np.ndarray, ...]:
-    x, y = (np.concatenate([getattr(own, name) for own in problems]) for name in "xy")
-    return x, y, np.repeat(np.arange(len(problems)), [len(own.x) for own in problems])
+    x, y = (np.concatenate([getattr(problem, name) for problem in problems]) for name in "xy")
+    return x, y, np.repeat(np.arange(len(problems)), [len(problem.x) for problem in problems])
 
 
 def groups(generator: np.random.Generator) -> None:
     problems = plate(1000, generator)
-    starts, columns = [own.start(generator) for own in problems], long_form(problems)
-    own, loop = best_times(
+    starts, columns = [problem.start(generator) for problem in problems], long_form(problems)
+    ours, loop = best_times(
         lambda: lw.fit_groups(*columns, "dose_response").stderr,
         lambda: [
             by_scipy(p.model, p.x, p.y, start) for p, start in zip(problems, starts, strict=True)
@@ -44,8 +44,8 @@ def groups(generator: np.random.Generator) -> None:
         [fits[n].rss <= p.rss_from_truth() * (1 + 1e-6) for n, p in enumerate(problems)]
     )
     print(
-        f"\n1,000 curves of 16 points: {1000 * own:.0f} ms, {loop / own:.1f}× a loop of curve_fit;"
-        f" {reached:.1%} reach its RSS"
+        f"\n1,000 curves of 16 points: {1000 * ours:.0f} ms, {loop / ours:.1f}× a loop of"
+        f" curve_fit; {reached:.1%} reach its RSS"
     )
     for count in (100, 1000, 10_000):
         columns = long_form(plate(count, generator, hill=1.3))
@@ -106,7 +106,7 @@ def small_jobs(generator: np.random.Generator) -> None:
         problem = drawn(family, 100, generator)
         fit = partial(lw.fit, problem.x, problem.y, family)
         (seconds,) = best_times(
-            lambda fit=fit: ((own := fit()).intervals(), own.checks), budget=0.3
+            lambda fit=fit: ((result := fit()).intervals(), result.checks), budget=0.3
         )
         print(f"{family}, 100 rows, with all profiles and checks: {1000 * seconds:.0f} ms")
     problem = drawn("decay", 1000, generator)

@@ -68,10 +68,10 @@ class Problem:
 
     def rss_from_truth(self) -> float:
         """What SciPy reaches when started at the truth."""
-        found = by_scipy(
+        reached = by_scipy(
             self.model, self.x, self.y, self.truth, ftol=1e-13, xtol=1e-13, maxfev=5000
         )
-        return float(np.fmin(self.rss(found), self.rss(self.truth)))
+        return float(np.fmin(self.rss(reached), self.rss(self.truth)))
 
     def start(self, generator: np.random.Generator) -> dict[str, float]:
         """Within 20 % of the truth. A frequency or a base must be closer to be a good start."""

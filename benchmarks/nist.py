@@ -18,16 +18,16 @@ SOLVED = 4
 """Digits for a peer to count as having solved a problem. Leastwise must reach 6."""
 
 
-def digits(found: Values, certified: Values) -> float:
-    errors = [abs(found[name] - value) / (abs(value) or 1) for name, value in certified.items()]
+def digits(values: Values, certified: Values) -> float:
+    errors = [abs(values[name] - value) / (abs(value) or 1) for name, value in certified.items()]
     return float(np.nan_to_num(-np.log10(np.max([*errors, 1e-15])).clip(max=0)))
 
 
 def matched(case: dict[str, Any], params: Values, errors: Values) -> tuple[Values, Values]:
     """Where terms or signs are interchangeable, pair each certified value with the nearest."""
     certified, x = case["params"], table(case, NIST).x.to_numpy(float)
-    own, theirs = (curve(case["formula"], x, values) for values in (params, certified))
-    if digits(params, certified) >= SOLVED or not np.allclose(own, theirs, 1e-5, 0):
+    our_curve, theirs = (curve(case["formula"], x, values) for values in (params, certified))
+    if digits(params, certified) >= SOLVED or not np.allclose(our_curve, theirs, 1e-5, 0):
         return params, errors
     source = {
         n: min(params, key=lambda other: abs(abs(params[other]) - abs(v)))
@@ -57,9 +57,11 @@ def main() -> None:
         scores = [digits(params, case["params"])]
         if case["kind"] == "nonlinear":
             for _, solver, start in peers:
-                found = solver(case["formula"], x, y, case.get(start or ""))
-                scores.append(digits(matched(case, found, found)[0], case["params"]))
+                values = solver(case["formula"], x, y, case.get(start or ""))
+                scores.append(digits(matched(case, values, values)[0], case["params"]))
             solved, count = solved + (np.array(scores) >= SOLVED), count + 1
         ours = f"{scores[0]:6.1f}{digits(errors, case['stderr']):7.1f}{1000 * seconds:7.1f}"
         print(f"{case['name']:10}{ours}" + "".join(f"{score:14.1f}" for score in scores[1:]))
-    print(f"{f'of {count}':10}{solved[0]:6}{'':14}" + "".join(f"{own:14}" for own in solved[1:]))
+    print(
+        f"{f'of {count}':10}{solved[0]:6}{'':14}" + "".join(f"{total:14}" for total in solved[1:])
+    )

@@ -74,12 +74,12 @@ def timed_pages(visitor: Visitor, rows: int) -> dict[str, float]:
     visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Compare").click()
     _wait_for(visitor, "signal settles at")
     print(f"{rows:,} rows, from upload to the verdict: {time.perf_counter() - started:.1f} s")
-    found = {}
+    times = {}
     for title, click in reversed(clicks(visitor.page).items()):
         visitor.go(title)
         visitor.page.wait_for_timeout(1000)
-        found[title] = click_to_paint(visitor, click)
-    return found
+        times[title] = click_to_paint(visitor, click)
+    return times
 
 
 def main() -> None:
@@ -97,8 +97,8 @@ def main() -> None:
         f"A bare page: {bare:.0f}"
         f" ms\n{'':18}{'100 rows':>10}{'÷ bare':>8}{'1,000,000':>11}{'÷ 100 rows':>12}"
     )
-    for title, own in reversed(small.items()):
+    for title, on_few in reversed(small.items()):
         print(
-            f"{title:18}{own:7.0f} ms{own / bare:8.1f}{large[title]:8.0f}"
-            f" ms{large[title] / own:12.1f}"
+            f"{title:18}{on_few:7.0f} ms{on_few / bare:8.1f}{large[title]:8.0f}"
+            f" ms{large[title] / on_few:12.1f}"
         )

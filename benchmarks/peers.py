@@ -36,12 +36,12 @@ def by_scipy(
     names = family_of(model).parameters
     with warnings.catch_warnings(action="ignore"):
         try:
-            found = optimize.curve_fit(
+            values = optimize.curve_fit(
                 function(model), x, y, start and [start[n] for n in names], **options
             )[0]
         except RuntimeError:
-            found = np.full(len(names), np.nan)
-    return dict(zip(names, found, strict=True))
+            values = np.full(len(names), np.nan)
+    return dict(zip(names, values, strict=True))
 
 
 @cache

@@ -66,7 +66,7 @@ def formula_trials(entries: Mapping[str, Entry], repeats: int, seed: int) -> Ite
 def _show(title: str, trials: list[Trial]) -> None:
     missed = Counter(name for name, reached, _ in trials if not reached)
     share = 1 - missed.total() / len(trials)
-    seconds = np.quantile([own[2] for own in trials], [0.5, 1])
+    seconds = np.quantile([trial[2] for trial in trials], [0.5, 1])
     print(
         f"{title}: {share:.2%} of {len(trials):,}; median {1000 * seconds[0]:.1f} ms, slowest"
         f" {1000 * seconds[1]:.0f} ms"

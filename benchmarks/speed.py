@@ -43,19 +43,19 @@ def million_rows(generator: np.random.Generator) -> None:
         problem = drawn(family, MILLION, generator)
         start = problem.start(generator)
         typed = f"{FAMILIES[family].formula} "
-        own, as_typed, theirs = best_times(
+        seconds, as_typed, theirs = best_times(
             ours(problem), ours(problem, typed), scipy(problem, start), budget=0
         )
         memory = peak_memory(ours(problem)) / (2 * problem.x.nbytes)
         excess = lw.fit(problem.x, problem.y, family).rss / problem.rss_from_truth() - 1
-        ratios.append((theirs / own, theirs / as_typed))
+        ratios.append((theirs / seconds, theirs / as_typed))
         print(
-            f"{family:22}{1000 * own:8.1f}{theirs / own:9.1f}"
+            f"{family:22}{1000 * seconds:8.1f}{theirs / seconds:9.1f}"
             f"{theirs / as_typed:8.1f}{memory:8.1f}{excess:12.0e}"
         )
     print(
         f"{'geometric mean':30}"
-        + "".join(f"{geometric_mean(own):8.1f}" for own in zip(*ratios, strict=True))
+        + "".join(f"{geometric_mean(column):8.1f}" for column in zip(*ratios, strict=True))
     )
 
 
@@ -77,7 +77,7 @@ def small_data(generator: np.random.Generator) -> None:
         ratios.append(times[:, 1:] / times[:, :1])
         print(
             f"{family:30}"
-            + "".join(f"{1000 * own:8.2f}{a / own:6.1f}{b / own:6.2f}" for own, a, b in times)
+            + "".join(f"{1000 * ours:8.2f}{a / ours:6.1f}{b / ours:6.2f}" for ours, a, b in times)
         )
     means = np.exp(np.log(ratios).mean(axis=0))
     print(f"{'geometric mean':30}" + "".join(f"{a:14.1f}{b:6.2f}" for a, b in means))
@@ -126,13 +126,13 @@ def comparisons(generator: np.random.Generator) -> None:
                 lambda p=problem, f=field: lw.compare(p.x, p.y, f).table
                 for field in (None, _CALCULATOR)
             ]
-            own, six, theirs = best_times(
+            ours, six, theirs = best_times(
                 *works, partial(_lmfit_loop, problem), budget=0, least=3 if rows < MILLION else 1
             )
-            ratios.append(theirs / own)
+            ratios.append(theirs / ours)
             print(
                 f"{f'{rows:,} rows from {family}':40}"
-                f"{1000 * own:8.0f}{theirs / own:9.1f}{1000 * six:18.0f}"
+                f"{1000 * ours:8.0f}{theirs / ours:9.1f}{1000 * six:18.0f}"
             )
         print(f"{'geometric mean':48}{geometric_mean(ratios):9.1f}")
 

@@ -59,7 +59,7 @@ def compare(
     `constraints` gives any family, by its id, the `fixed`, `bounds` and `start` of `fit`."""
     data, _, scheme = _rows(x, y, weights, sigma)
     models = [families] if isinstance(families, str) else families
-    field = DEFAULT if models is None else [family_of(own, data.x_axis.name) for own in models]
+    field = DEFAULT if models is None else [family_of(model, data.x_axis.name) for model in models]
     if not field:
         raise InputError("Name at least one family to compare.")
     rules = constraints or {}

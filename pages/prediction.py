@@ -58,11 +58,11 @@ def ask_for_error(analysis: Analysis) -> None:
         )
 
 
-def show_log_steps(analysis: Analysis, found: Forecast) -> None:
-    if steps := found.log_steps:
+def show_log_steps(analysis: Analysis, result: Forecast) -> None:
+    if steps := result.log_steps:
         text.numbered([f"On the straight line: {steps[0]}", f"Undo the logarithm: {steps[1]}"])
-        text.aside(f"{analysis.fit.data.x_axis.note} {found.other_scale}".strip())
-        if found.other_scale:
+        text.aside(f"{analysis.fit.data.x_axis.note} {result.other_scale}".strip())
+        if result.other_scale:
             other = "linear" if analysis.choices.scale == "log" else "log"
             label = f"Use the {'log' if other == 'log' else 'direct'} fit"
             st.button(
@@ -73,12 +73,12 @@ def show_log_steps(analysis: Analysis, found: Forecast) -> None:
             )
 
 
-def show_table(found: Forecast | Readings) -> None:
-    if len(found.table) > 1 or (isinstance(found, Readings) and found.is_assay):
-        widgets.table(found.shown_table, most=8)
+def show_table(result: Forecast | Readings) -> None:
+    if len(result.table) > 1 or (isinstance(result, Readings) and result.is_assay):
+        widgets.table(result.shown_table, most=8)
         share.download(
             "These results, as CSV",
-            lambda: csv_bytes(found.table),
+            lambda: csv_bytes(result.table),
             "leastwise-results.csv",
             size="small",
         )
@@ -132,21 +132,21 @@ with widgets.explained():
         (ask_for_x if is_forward else ask_for_y)(analysis)
         ask_for_error(analysis)
         with widgets.explained():
-            found = forecast(analysis) if is_forward else readings(analysis)
+            result = forecast(analysis) if is_forward else readings(analysis)
             with answer:
-                st.header(text.literal(found.answer), anchor=False)
+                st.header(text.literal(result.answer), anchor=False)
                 group = f"Group {analysis.group}. " if analysis.groups else ""
-                text.say(group + found.sureness)
-            text.warn(*found.warnings)
+                text.say(group + result.sureness)
+            text.warn(*result.warnings)
             text.findings(
-                (own for own in analysis.fit.findings if own.severity is Severity.SERIOUS), 1
+                (note for note in analysis.fit.findings if note.severity is Severity.SERIOUS), 1
             )
-            if isinstance(found, Forecast):
-                show_log_steps(analysis, found)
+            if isinstance(result, Forecast):
+                show_log_steps(analysis, result)
             with picture:
-                show_table(found)
+                show_table(result)
                 widgets.chart(
-                    found.chart, "The curve with the prediction marked, shaded beyond the data"
+                    result.chart, "The curve with the prediction marked, shaded beyond the data"
                 )
         with st.container(horizontal=True):
             widgets.pick_family(analysis)

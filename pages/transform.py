@@ -35,12 +35,12 @@ def show_small_views(analysis: Analysis) -> None:
         with place.container(gap="xsmall"):
             pick_view(analysis, name, VIEWS[name].title, "stretch")
             try:
-                found = straightened(analysis, name)
+                straight = straightened(analysis, name)
             except InputError as error:
                 text.aside(error.reason if isinstance(error, NoView) else str(error))
                 continue
-            widgets.chart(found.small_chart, VIEWS[name].title)
-            text.aside(f"{FAMILIES[name].title}: R² {figure(found.line.r2)}")
+            widgets.chart(straight.small_chart, VIEWS[name].title)
+            text.aside(f"{FAMILIES[name].title}: R² {figure(straight.line.r2)}")
 
 
 def take_on(label: str, family: str, scale: str, **options: Any) -> None:
@@ -49,22 +49,22 @@ def take_on(label: str, family: str, scale: str, **options: Any) -> None:
         st.switch_page("pages/prediction.py")
 
 
-def show_view(found: Straightened) -> None:
-    if found.view.x is found.view.y is Change.NONE:
-        widgets.chart(found.chart, "The data, with its line")
+def show_view(straight: Straightened) -> None:
+    if straight.view.x is straight.view.y is Change.NONE:
+        widgets.chart(straight.chart, "The data, with its line")
         return
-    straight, curved = st.columns(2, gap="medium")
-    with straight:
-        widgets.chart(found.chart, "The straightened data, with its line")
-    with curved:
-        widgets.chart(found.curve_chart, "The same curve on the original axes")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        widgets.chart(straight.chart, "The straightened data, with its line")
+    with right:
+        widgets.chart(straight.curve_chart, "The same curve on the original axes")
 
 
-def show_working(found: Straightened) -> None:
+def show_working(straight: Straightened) -> None:
     steps, fits = st.columns(2, gap="medium")
     with steps:
         st.markdown("#### The working")
-        if {Change.LOG, Change.LOG_GAP} & {found.view.x, found.view.y}:
+        if {Change.LOG, Change.LOG_GAP} & {straight.view.x, straight.view.y}:
             state.choice(
                 st.segmented_control,
                 "Base",
@@ -74,29 +74,31 @@ def show_working(found: Straightened) -> None:
                 format_func=lambda base: f"base {base}",
                 label_visibility="collapsed",
             )
-        text.numbered(working.steps(found))
-        widgets.figures(found.table(), 5, most=6)
+        text.numbered(working.steps(straight))
+        widgets.figures(straight.table(), 5, most=6)
     with fits:
-        if found.view.y is not Change.NONE:
+        if straight.view.y is not Change.NONE:
             st.markdown("#### Two ways to fit")
-            widgets.figures(working.side_by_side(found), 5)
-            text.say(working.which_fit(found))
+            widgets.figures(working.side_by_side(straight), 5)
+            text.say(working.which_fit(straight))
         with st.container(horizontal=True):
-            if found.view.y is Change.LOG:
-                take_on("Predict with the log fit", found.family.id, "log", type="primary")
-            take_on("Predict with the direct fit", found.family.id, "linear")
+            if straight.view.y is Change.LOG:
+                take_on("Predict with the log fit", straight.family.id, "log", type="primary")
+            take_on("Predict with the direct fit", straight.family.id, "linear")
 
 
 def show_unequal_errors(analysis: Analysis) -> None:
-    found = straightened(analysis, chosen_view(analysis))
-    error = working.equal_error(found)
-    text.say(working.unequal_errors(found, error))
-    widgets.chart(found.drawn(260, error), "Equal errors in y, after the transform")
+    straight = straightened(analysis, chosen_view(analysis))
+    error = working.equal_error(straight)
+    text.say(working.unequal_errors(straight, error))
+    widgets.chart(straight.drawn(260, error), "Equal errors in y, after the transform")
 
 
 def show_mistakes(analysis: Analysis) -> None:
-    found = straightened(analysis, chosen_view(analysis))
-    for mistake in working.mistakes(found, float(found.data.x_axis.numbers(asked_x(analysis))[0])):
+    straight = straightened(analysis, chosen_view(analysis))
+    for mistake in working.mistakes(
+        straight, float(straight.data.x_axis.numbers(asked_x(analysis))[0])
+    ):
         st.markdown(f"**{mistake.title}.** {text.literal(mistake.message)}")
 
 
@@ -117,25 +119,25 @@ def show_direct_fit(analysis: Analysis, reason: str) -> None:
 analysis = header()
 with widgets.explained():
     widgets.fit_with_progress(analysis)
-    found, reason = None, ""
+    straight, reason = None, ""
     try:
         with st.spinner("Straightening…"):
-            found = straightened(analysis, chosen_view(analysis))
+            straight = straightened(analysis, chosen_view(analysis))
     except InputError as error:
         reason = str(error)
     text.answer(
-        working.headline(found)
-        if found
+        working.headline(straight)
+        if straight
         else f"The plot of {VIEWS[chosen_view(analysis)].title} cannot be drawn for these data."
     )
     widgets.pick_group(analysis)
     show_small_views(analysis)
-    if found:
-        show_view(found)
-        show_working(found)
-        if found.view.y is Change.LOG:
+    if straight:
+        show_view(straight)
+        show_working(straight)
+        if straight.view.y is Change.LOG:
             widgets.fold("The four usual mistakes", show_mistakes)
-        if found.view.y is not Change.NONE:
+        if straight.view.y is not Change.NONE:
             widgets.fold("What the transform does to the errors", show_unequal_errors)
     else:
         with widgets.explained():

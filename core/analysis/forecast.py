@@ -35,7 +35,9 @@ def usual_x(analysis: Analysis) -> str:
     if data.x_axis.is_time:
         return data.x_axis.say(middle)
     plain = (rounded(middle, digits) for digits in range(1, 18))
-    return f"{next(own for own in plain if abs(own - middle) <= 0.1 * data.x_axis.spread):.15g}"
+    return (
+        f"{next(value for value in plain if abs(value - middle) <= 0.1 * data.x_axis.spread):.15g}"
+    )
 
 
 def asked_x(analysis: Analysis) -> Array:
@@ -58,14 +60,14 @@ def rivals(analysis: Analysis, at: Array) -> dict[Fit, float]:
 
     These are the supported ones, then the lowest and the highest of any that look nearly as good.
     """
-    comparison, own = analysis.comparison, analysis.family.id
+    comparison, chosen = analysis.comparison, analysis.family.id
     ranking, r2 = comparison.ranking, comparison.table["r2"]
     supported: dict[Fit, float] = {}
     close: dict[Fit, float] = {}
     for name, estimate in ranking.estimates.items():
         entrant, is_supported = ranking.entrants[name], name in ranking.supported
-        is_close = _CLOSE_R2 < r2[name] < r2[own] < 1
-        if name != own and entrant.is_sound and entrant.df > 0 and (is_supported or is_close):
+        is_close = _CLOSE_R2 < r2[name] < r2[chosen] < 1
+        if name != chosen and entrant.is_sound and entrant.df > 0 and (is_supported or is_close):
             with suppress(InputError):
                 fit = analysis.fitted(analysis.data, estimate.spec)
                 y = float(fit.estimate.curve(fit.data.x_axis.numbers(at))[0])
@@ -91,8 +93,8 @@ def warnings_at(analysis: Analysis, x: Array) -> Iterator[str]:
         if not low <= end <= high:
             others = rivals(analysis, fit.data.x_axis.values([end]))
             said = [
-                (own.estimate, y, own.family in analysis.comparison.supported)
-                for own, y in others.items()
+                (rival.estimate, y, rival.family in analysis.comparison.supported)
+                for rival, y in others.items()
             ]
             yield from words.beyond_the_data(fit.estimate, fit.landmarks, float(end), said)
 
@@ -184,7 +186,7 @@ class Forecast:
     def chart(self) -> Chart:
         analysis = self.analysis
         beyond = self.table["x"][self.table["extrapolated"]].to_numpy()
-        others = [own.estimate for own in rivals(analysis, beyond[-1:])] if len(beyond) else []
+        others = [rival.estimate for rival in rivals(analysis, beyond[-1:])] if len(beyond) else []
         return forecast_chart(
             analysis.fit.estimate, self.x, self.table["y"].to_numpy(), others, lone_look(analysis)
         )

@@ -28,10 +28,10 @@ def link(analysis: Analysis, address: str) -> str:
         raise InputError(_TOO_LONG)
     text = json.dumps(document(analysis, brief=True), separators=(",", ":")).encode()
     packed = base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")
-    found = f"{address}?analysis={packed}"
-    if len(found) > MOST_CHARACTERS or len(text) > MOST_UNPACKED:
+    url = f"{address}?analysis={packed}"
+    if len(url) > MOST_CHARACTERS or len(text) > MOST_UNPACKED:
         raise InputError(_TOO_LONG)
-    return found
+    return url
 
 
 def from_query(query: Mapping[str, str]) -> Analysis | None:

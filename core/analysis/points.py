@@ -81,8 +81,11 @@ class Points:
         index = self.source.table.index
         if not self.left_out:
             return np.zeros(len(self.x), bool)
-        rows = ([own.row for own in self.left_out if own.column == name] for name in self.columns.y)
-        return np.concatenate([index.isin(own) for own in rows])
+        rows = (
+            [point.row for point in self.left_out if point.column == name]
+            for name in self.columns.y
+        )
+        return np.concatenate([index.isin(labels) for labels in rows])
 
     @cached_property
     def _unread_x(self) -> pd.Series[str]:
@@ -180,8 +183,8 @@ class Points:
 
     def _drawable(self, chosen: Array) -> Array:
         finite = (
-            np.isfinite(own) if own.dtype.kind in "fMm" else False
-            for own in (self.x.to_numpy(), self.y.to_numpy())
+            np.isfinite(column) if column.dtype.kind in "fMm" else False
+            for column in (self.x.to_numpy(), self.y.to_numpy())
         )
         return np.flatnonzero(chosen & next(finite) & next(finite))
 
@@ -256,6 +259,6 @@ class Points:
         labels = np.array([f"row {row}" for row in readings.index], object)
         for given in (self._unread_x, self.source.table.get(self.name_column(names))):
             if given is not None:
-                own = given.reindex(readings.index)
-                labels = np.where(own.notna(), own, labels)
+                texts = given.reindex(readings.index)
+                labels = np.where(texts.notna(), texts, labels)
         return readings.set_axis(pd.Index(labels, dtype=object))

@@ -30,7 +30,7 @@ def usual_y(analysis: Analysis) -> float:
     data = analysis.fit.data
     middle = float(analysis.fit.estimate.curve(np.median(data.x[:: 1 + len(data) // 1000])))
     plain = (rounded(middle, digits) for digits in range(1, 18))
-    return next((own for own in plain if abs(own - middle) <= 0.05 * data.y_axis.spread), 0.0)
+    return next((value for value in plain if abs(value - middle) <= 0.05 * data.y_axis.spread), 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +58,15 @@ class Readings:
 
     def _numbers(self, name: str) -> Array:
         """A column of x in the fit's own numbers. A date missing at an end is an open end."""
-        found = self.analysis.fit.data.x_axis.numbers(self.table[name].to_numpy())
+        numbers = self.analysis.fit.data.x_axis.numbers(self.table[name].to_numpy())
         if (
             self.analysis.fit.data.x_axis.is_time
             and name != "x"
             and not why_no_interval(self.analysis.fit.estimate)
         ):
-            is_open = np.isnan(found) & self.table["x"].notna().to_numpy()
-            found = np.where(is_open, -np.inf if name.endswith("low") else np.inf, found)
-        return found
+            is_open = np.isnan(numbers) & self.table["x"].notna().to_numpy()
+            numbers = np.where(is_open, -np.inf if name.endswith("low") else np.inf, numbers)
+        return numbers
 
     @cached_property
     def _solutions(self) -> Array:
@@ -135,9 +135,10 @@ class Readings:
             return [UNKNOWN if np.isnan(x) else data.x_axis.say(x) for x in self._numbers(name)]
 
         def intervals(prefix: str) -> list[str]:
-            found = map(say_interval, said(f"{prefix}low"), said(f"{prefix}high"))
+            intervals = map(say_interval, said(f"{prefix}low"), said(f"{prefix}high"))
             return [
-                UNKNOWN if x == UNKNOWN else own for x, own in zip(said("x"), found, strict=True)
+                UNKNOWN if x == UNKNOWN else interval
+                for x, interval in zip(said("x"), intervals, strict=True)
             ]
 
         x_title = f"x: {data.x_axis.name}"
@@ -172,7 +173,9 @@ def readings(analysis: Analysis) -> Readings:
     def work() -> Readings:
         choices = analysis.choices
         in_table = analysis.points.unknowns(choices.sample_names, analysis.group)
-        parts = [own for own in (in_table, read_samples(choices.unknowns)) if len(own)]
+        parts = [
+            readings for readings in (in_table, read_samples(choices.unknowns)) if len(readings)
+        ]
         given = pd.concat(parts) if parts else pd.Series([usual_y(analysis)], ["#1"])
         if len(given) > MOST_READINGS:
             raise InputError(

@@ -37,9 +37,9 @@ class Source:
     def of_example(example: str) -> Source:
         if example not in EXAMPLES:
             raise InputError(f"There is no such example. Choose from {', '.join(EXAMPLES)}.")
-        own = EXAMPLES[example]
-        cells = pd.DataFrame({name: cells.split() for name, cells in own.columns.items()})
-        return Source(own.title, read_cells(cells.set_axis(cells.index + 1)), example)
+        record = EXAMPLES[example]
+        cells = pd.DataFrame({name: cells.split() for name, cells in record.columns.items()})
+        return Source(record.title, read_cells(cells.set_axis(cells.index + 1)), example)
 
     @staticmethod
     def blank() -> Source:
@@ -108,8 +108,8 @@ class Source:
     ) -> Source:
         """Cells are text. Rows are known by their labels, and new ones continue the numbering."""
         cells = as_cells(self.table)
-        for row, own in changed.items():
-            for name, text in own.items():
+        for row, texts in changed.items():
+            for name, text in texts.items():
                 cells.loc[row, name] = text or ""
         first = max(cells.index[-1:], default=0) + 1
         new = pd.DataFrame(list(added), range(first, first + len(added)), cells.columns)
@@ -117,7 +117,7 @@ class Source:
             [cells.drop(index=list(deleted)), new.astype(object).fillna("").astype(cells.dtypes)]
         )
         table = read_cells(cells, **notation)
-        aside = [own for own in self.findings if own.code == "set_aside"]
+        aside = [note for note in self.findings if note.code == "set_aside"]
         table.attrs["findings"] = (*aside, *table.attrs["findings"])
         return Source(f"{self.name} (edited)" if self.example else self.name, table)
 
@@ -132,7 +132,7 @@ class Source:
 def common_name(names: Sequence[str]) -> str:
     """What "OD 1" and "OD 2" are both called, or nothing."""
     stems = {
-        (found[1] + (found[2] or "") if (found := _REPLICATE.fullmatch(name)) else name)
+        (match[1] + (match[2] or "") if (match := _REPLICATE.fullmatch(name)) else name)
         for name in names
     }
     return stems.pop() if len(stems) == 1 else ""

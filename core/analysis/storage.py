@@ -30,9 +30,10 @@ def document(analysis: Analysis, brief: bool = False) -> dict[str, Any]:
     """`brief` names an example in place of its table, and leaves out choices that are as usual."""
     source, usual = analysis.source, Choices()
     choices = {
-        own.name: _plain(value)
-        for own in fields(Choices)
-        if (value := getattr(analysis.choices, own.name)) != getattr(usual, own.name) or not brief
+        field.name: _plain(value)
+        for field in fields(Choices)
+        if (value := getattr(analysis.choices, field.name)) != getattr(usual, field.name)
+        or not brief
     }
     data = {"example": source.example} if brief and source.example else _stored(source)
     return {"format": FORMAT, "version": VERSION, "choices": choices, "data": data}
@@ -40,7 +41,7 @@ def document(analysis: Analysis, brief: bool = False) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     if hasattr(value, "_asdict"):
-        return {name: _plain(own) for name, own in value._asdict().items()}
+        return {name: _plain(part) for name, part in value._asdict().items()}
     return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 
@@ -55,8 +56,8 @@ def _stored(source: Source) -> dict[str, Any]:
     is_run = len(rows) and rows.equals(pd.RangeIndex(rows[0], rows[0] + len(rows)))
     numbering = {"first_row": int(rows[0])} if is_run else {"rows": rows.tolist()}
     notes = [
-        {"code": own.code, "message": own.message, "severity": int(own.severity)}
-        for own in source.findings
+        {"code": note.code, "message": note.message, "severity": int(note.severity)}
+        for note in source.findings
     ]
     return {"name": source.name, **numbering, "columns": columns, "notes": notes}
 
@@ -65,8 +66,8 @@ def _values(values: "pd.Series[Any]") -> list[Any]:
     match values.dtype.kind:
         case "f":
             return [
-                own if math.isfinite(own) else None if math.isnan(own) else str(own)
-                for own in values.tolist()
+                value if math.isfinite(value) else None if math.isnan(value) else str(value)
+                for value in values.tolist()
             ]
         case "M":
             cells = np.datetime_as_string(values.to_numpy(), unit="auto")
@@ -85,9 +86,12 @@ def dumps(analysis: Analysis) -> str:
         if not (is_table or (isinstance(value, dict) and depth < 2)):
             return json.dumps(value, ensure_ascii=False, allow_nan=False)
         if is_table:
-            items, ends = [lines(own, depth + 1) for own in value], "[]"
+            items, ends = [lines(item, depth + 1) for item in value], "[]"
         else:
-            items, ends = [f'"{key}": {lines(own, depth + 1)}' for key, own in value.items()], "{}"
+            items, ends = (
+                [f'"{key}": {lines(part, depth + 1)}' for key, part in value.items()],
+                "{}",
+            )
         indent = "\n" + "  " * depth
         return f"{ends[0]}{indent}  " + f",{indent}  ".join(items) + indent + ends[1]
 
@@ -105,16 +109,16 @@ def is_analysis(data: bytes) -> bool:
 
 def opened(text: bytes | str, what: str) -> Analysis:
     try:
-        found = json.loads(text)
-        if not isinstance(found, dict) or found.get("format") != FORMAT:
+        saved = json.loads(text)
+        if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             raise InputError(f"{what} was not made by Leastwise, so nothing was changed.")
-        if found["version"] > VERSION:
+        if saved["version"] > VERSION:
             raise InputError(
-                f"{what} was made by a newer Leastwise (format {found['version']}), so nothing was "
+                f"{what} was made by a newer Leastwise (format {saved['version']}), so nothing was "
                 "changed. Upgrade Leastwise to open it."
             )
-        (choices,) = _CHOICES.validate_python([found["choices"]])
-        analysis = Analysis(_source(found["data"]), choices)
+        (choices,) = _CHOICES.validate_python([saved["choices"]])
+        analysis = Analysis(_source(saved["data"]), choices)
         _check(analysis)
         return analysis
     except InputError:
@@ -139,16 +143,18 @@ def _source(data: dict[str, Any]) -> Source:
         data["rows"] if "rows" in data else range(data["first_row"], data["first_row"] + count),
         dtype="int64",
     )
-    columns = {own["name"]: _column(own["kind"], own["values"]) for own in data["columns"]}
+    columns = {
+        column["name"]: _column(column["kind"], column["values"]) for column in data["columns"]
+    }
     table = pd.DataFrame(columns, rows)
     unread = {
-        own["name"]: pd.Series(own["unread"], dtype=TEXT).rename(int)
-        for own in data["columns"]
-        if "unread" in own
+        column["name"]: pd.Series(column["unread"], dtype=TEXT).rename(int)
+        for column in data["columns"]
+        if "unread" in column
     }
     notes = (
-        Finding(str(own["code"]), str(own["message"]), Severity(own["severity"]))
-        for own in data["notes"]
+        Finding(str(note["code"]), str(note["message"]), Severity(note["severity"]))
+        for note in data["notes"]
     )
     table.attrs = {"findings": tuple(notes), "unread": Unread(unread)}
     names = [data["name"], *columns]
@@ -156,7 +162,7 @@ def _source(data: dict[str, Any]) -> Source:
         rows.is_unique
         and rows.is_monotonic_increasing
         and len(columns) == len(data["columns"])
-        and all(isinstance(own, str) for own in names)
+        and all(isinstance(name, str) for name in names)
     ):
         raise ValueError("rows and columns need names of their own")
     return Source(data["name"], table)

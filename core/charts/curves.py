@@ -152,12 +152,14 @@ def fit_chart(curves: Mapping[str, Estimate], look: Look, height: int = 270) -> 
         if not groups:
             return next(iter(frames.values()))
         return pd.concat(
-            [own.assign(group=label) for label, own in frames.items()], ignore_index=True
+            [frame.assign(group=label) for label, frame in frames.items()], ignore_index=True
         )
 
-    points = gathered({label: shown_points(own.data, look.means) for label, own in curves.items()})
+    points = gathered(
+        {label: shown_points(curve.data, look.means) for label, curve in curves.items()}
+    )
     hollow = left_out_frame(look.left_out, axis)
-    x = [own.data.x[thinned(own.data)] for own in curves.values()]
+    x = [curve.data.x[thinned(curve.data)] for curve in curves.values()]
     if look.left_out is not None:
         x.append(look.left_out.x_axis.in_numbers_of(axis, look.left_out.x))
     vertical = np.empty(0) if groups else _poles_in_view(first)
@@ -165,15 +167,15 @@ def fit_chart(curves: Mapping[str, Estimate], look: Look, height: int = 270) -> 
     core = Ruler.around("", points["y"] - errors, points["y"] + errors, hollow["y"])
     grids = {
         label: curve_grid(
-            own,
-            min([own.data.x_range[0], *vertical]),
-            max([own.data.x_range[1], *vertical]),
+            curve,
+            min([curve.data.x_range[0], *vertical]),
+            max([curve.data.x_range[1], *vertical]),
             look.log_x,
         )
-        for label, own in curves.items()
+        for label, curve in curves.items()
     }
     shaded = {} if groups else band_frames(first, next(iter(grids.values())), look)
-    reached = [own.curve(grids[label]) for label, own in curves.items()]
+    reached = [curve.curve(grids[label]) for label, curve in curves.items()]
     reached += band_edges(shaded)
     y = Ruler.around(
         first.data.y_axis.name, core.low, core.high, near(np.concatenate(reached), core)
@@ -186,21 +188,21 @@ def fit_chart(curves: Mapping[str, Estimate], look: Look, height: int = 270) -> 
     add_bands(top, shaded, colour)
     if look.gaps:
         sticks = {
-            label: point_frame(own.data).assign(y2=own.curve(own.data.x[thinned(own.data)]))
-            for label, own in curves.items()
+            label: point_frame(curve.data).assign(y2=curve.curve(curve.data.x[thinned(curve.data)]))
+            for label, curve in curves.items()
         }
         top.add(gathered(sticks), {"type": "rule", "color": colour, "strokeWidth": 1.5}, **by_group)
-    lines = {label: curve_frame(own, grids[label], y) for label, own in curves.items()}
+    lines = {label: curve_frame(curve, grids[label], y) for label, curve in curves.items()}
     top.add(gathered(lines), {**LINE, "color": colour}, **by_group)
     add_asymptotes(top, first, vertical)
     add_points(top, points, groups)
     add_left_out(top, hollow)
 
-    gaps = gathered({label: gap_frame(own) for label, own in curves.items()})
+    gaps = gathered({label: gap_frame(curve) for label, curve in curves.items()})
     bottom = Plot(along, gap_ruler(first, gaps["y"]), height // 3)
     add_zero(bottom)
     add_points(bottom, gaps, groups)
-    notes = [*shaded, thinning_note([own.data for own in curves.values()])]
+    notes = [*shaded, thinning_note([curve.data for curve in curves.values()])]
     if frequency(first) * axis.spread > _MOST_POINTS:
         notes.append("The wave has too many cycles to draw each one.")
     return chart(top, bottom, note=" ".join(filter(None, notes)))

@@ -49,8 +49,8 @@ def forecast_chart(
     grid = curve_grid(estimate, low, high, log_x)
     shaded = band_frames(estimate, grid, look)
     others = {
-        own.family.title: own.curve(axis.in_numbers_of(own.data.x_axis, grid))
-        for own in rivals[: len(_RIVAL_DASHES)]
+        rival.family.title: rival.curve(axis.in_numbers_of(rival.data.x_axis, grid))
+        for rival in rivals[: len(_RIVAL_DASHES)]
     }
 
     core = Ruler.around("", points["y"], y, hollow["y"])
@@ -67,10 +67,10 @@ def forecast_chart(
     line = curve_frame(estimate, grid, up)
     if others:
         names = [estimate.family.title, *others]
-        colours = by_name("curve", names, [colour, *(colour_of(own.family) for own in rivals)])
+        colours = by_name("curve", names, [colour, *(colour_of(rival.family) for rival in rivals)])
         pattern = dashes("curve", names, [[1, 0], *_RIVAL_DASHES])
         lines = pd.concat(
-            [line.assign(y=up.clamp(own), curve=name) for name, own in others.items()]
+            [line.assign(y=up.clamp(rival_y), curve=name) for name, rival_y in others.items()]
         )
         plot.add(lines, {**LINE, "strokeWidth": 1.5}, color=colours, strokeDash=pattern)
     plot.add(line if (low, high) != (first, last) else line[:0], {**DASHED, "color": colour})

@@ -56,10 +56,10 @@ def _add_frames(plot: Plot, corners: pd.DataFrame, label_limit: str) -> None:
 
 def gaps_side_by_side(estimates: Sequence[Estimate]) -> Chart:
     """Panels are laid along one axis, since Vega-Lite's facets cannot follow the page's width."""
-    frames, names = [], [own.family.title for own in estimates]
-    for place, own in enumerate(estimates):
-        frame = _few(gap_frame(own))
-        across = _share(frame["x"], x_ruler(own.data.x_axis, own.data.x_range))
+    frames, names = [], [estimate.family.title for estimate in estimates]
+    for place, estimate in enumerate(estimates):
+        frame = _few(gap_frame(estimate))
+        across = _share(frame["x"], x_ruler(estimate.data.x_axis, estimate.data.x_range))
         frames.append(frame.assign(x=place + across, family=names[place]))
     gaps = pd.concat(frames, ignore_index=True)
     up = gap_ruler(estimates[0], gaps["y"])
@@ -71,7 +71,9 @@ def gaps_side_by_side(estimates: Sequence[Estimate]) -> Chart:
     )
     _add_frames(plot, corners, f"width/{len(estimates)} - 8")
     add_zero(plot)
-    colours = by_name("family", names, [colour_of(own.family) for own in estimates], legend=False)
+    colours = by_name(
+        "family", names, [colour_of(estimate.family) for estimate in estimates], legend=False
+    )
     tips = [{"field": "family"}, {"field": "row"}, up.tip("y")]
     plot.add(gaps, dots(len(gaps) // 2), color=colours, tooltip=tips)
     _without_ticks(plot, "x")
@@ -81,7 +83,7 @@ def gaps_side_by_side(estimates: Sequence[Estimate]) -> Chart:
 def small_multiples(curves: Mapping[str, Estimate], look: Look) -> Chart:
     """A panel for each group, all on the same two scales."""
     first = next(iter(curves.values()))
-    datasets = [own.data for own in curves.values()]
+    datasets = [curve.data for curve in curves.values()]
     along = x_ruler(
         first.data.x_axis, *(data.x[thinned(data)] for data in datasets), log=look.log_x
     )
@@ -91,10 +93,10 @@ def small_multiples(curves: Mapping[str, Estimate], look: Look) -> Chart:
     column, row = np.arange(len(curves)) % _COLUMNS, rows - 1 - np.arange(len(curves)) // _COLUMNS
     points: list[pd.DataFrame] = []
     lines: list[pd.DataFrame] = []
-    for place, (label, own) in enumerate(curves.items()):
-        line = curve_frame(own, curve_grid(own, *own.data.x_range, look.log_x), up)
+    for place, (label, curve) in enumerate(curves.items()):
+        line = curve_frame(curve, curve_grid(curve, *curve.data.x_range, look.log_x), up)
         line["y"] = line["y"].where(line["y"].between(up.low, up.high))
-        for frames, frame in ((points, _few(shown_points(own.data, look.means))), (lines, line)):
+        for frames, frame in ((points, _few(shown_points(curve.data, look.means))), (lines, line)):
             x, y = column[place] + _share(frame["x"], along), row[place] + _share(frame["y"], up)
             frames.append(frame.assign(x=x, y=y, value=frame["y"], group=label))
     titles = (f"{axis.name}, in each panel" for axis in (first.data.x_axis, first.data.y_axis))

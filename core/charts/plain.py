@@ -41,10 +41,12 @@ def scatter(
     return chart(plot)
 
 
-def check_chart(code: str, estimate: Estimate, found: Diagnostics) -> Chart:
+def check_chart(code: str, estimate: Estimate, diagnostics: Diagnostics) -> Chart:
     """The plot that shows what the check with this code looks at."""
     data, height = estimate.data, 150
-    some = np.union1d(thinned(data), np.flatnonzero(found.outliers | found.steering)[:MOST_POINTS])
+    some = np.union1d(
+        thinned(data), np.flatnonzero(diagnostics.outliers | diagnostics.steering)[:MOST_POINTS]
+    )
     gaps, rows = estimate.standardised, data.labels(some).astype(str)
     along = x_ruler(data.x_axis, data.x_range)
 
@@ -78,10 +80,10 @@ def check_chart(code: str, estimate: Estimate, found: Diagnostics) -> Chart:
             means = means[:: 1 + len(means) // MOST_POINTS]
             return scatter(means, along, "mean gap ± SD", height, level(along, 0))
         case "outliers":
-            frame = against(drawn_x(data.x_axis, data.x[some]), found.studentised[some])
+            frame = against(drawn_x(data.x_axis, data.x[some]), diagnostics.studentised[some])
             return scatter(frame, along, "gap in SDs", height, level(along, 0))
         case "influential":
-            frame = against(drawn_x(data.x_axis, data.x[some]), found.cooks[some])
+            frame = against(drawn_x(data.x_axis, data.x[some]), diagnostics.cooks[some])
             return scatter(frame, along, "Cook's distance", height, level(along, STEERING_DISTANCE))
     return scatter(gap_frame(estimate), along, "gap", height, level(along, 0))
 
@@ -96,9 +98,9 @@ def two_curves(
         x_ruler(data.x_axis, data.x_range), Ruler.around(data.y_axis.name, points["y"]), height
     )
     lines = [
-        curve_frame(own, curve_grid(own, *own.data.x_range), plot.y).assign(curve=name)
-        for own, name in zip((first, other), names, strict=True)
-        if own is not None
+        curve_frame(curve, curve_grid(curve, *curve.data.x_range), plot.y).assign(curve=name)
+        for curve, name in zip((first, other), names, strict=True)
+        if curve is not None
     ]
     pattern = dashes("curve", names, [[1, 0], [6, 4]], legend=other is not None)
     plot.add(pd.concat(lines), {**LINE, "color": colour_of(first.family)}, strokeDash=pattern)
@@ -114,11 +116,11 @@ def sampling_chart(draws: "pd.Series[float]", truth: float) -> Chart:
         pd.DataFrame(
             {
                 "x": (edges[1:] + edges[:-1]) / 2,
-                "y": np.histogram(own, edges)[0] / len(own),
+                "y": np.histogram(values, edges)[0] / len(values),
                 "size": f"{rows:,} rows",
             }
         )
-        for rows, own in finite.groupby(level=0)
+        for rows, values in finite.groupby(level=0)
     ]
     frame = pd.concat(outlines)
     sizes = list(frame["size"].unique())

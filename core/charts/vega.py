@@ -48,8 +48,8 @@ class Chart:
     def standalone(self, width: int = _EXPORT_WIDTH) -> Spec:
         frames = self.spec["datasets"].items()
         rows = {
-            name: json.loads(own.to_json(orient="records", double_precision=15))
-            for name, own in frames
+            name: json.loads(frame.to_json(orient="records", double_precision=15))
+            for name, frame in frames
         }
         axis = {
             "gridColor": "#e8eaed",
@@ -94,7 +94,7 @@ class Ruler:
 
     @staticmethod
     def around(title: str, *values: Any, is_date: bool = False) -> Ruler:
-        every = np.concatenate([np.ravel(own) for own in values]).astype(float)
+        every = np.concatenate([np.ravel(value) for value in values]).astype(float)
         every = every[np.isfinite(every)]
         low, high = (float(every.min()), float(every.max())) if len(every) else (0.0, 0.0)
         margin = _MARGIN * (high - low) or 0.1 * abs(high) or 1.0
@@ -150,7 +150,7 @@ def drawn_x(axis: Axis, u: Any) -> Array:
 
 def x_ruler(axis: Axis, *u: Any, log: bool = False) -> Ruler:
     title = f"{axis.name} ({axis.unit_name}s)" if axis.is_time and not axis.is_date else axis.name
-    x = np.concatenate([drawn_x(axis, own).ravel() for own in u])
+    x = np.concatenate([drawn_x(axis, value).ravel() for value in u])
     x = x[np.isfinite(x)]
     if not (log and not axis.is_time and x.min() >= 0 and x.max() > 0):
         return Ruler.around(title, x, is_date=axis.is_date)
@@ -200,7 +200,7 @@ def chart(*plots: Plot, note: str = "") -> Chart:
     for plot in plots:
         layers = []
         for frame, layer in plot.layers:
-            name = next((n for n, own in datasets.items() if own is frame), f"d{len(datasets)}")
+            name = next((n for n, known in datasets.items() if known is frame), f"d{len(datasets)}")
             datasets[name] = frame
             layers.append({"data": {"name": name}, **layer})
         views.append({"height": plot.height, "layer": layers})

@@ -168,14 +168,14 @@ def kind_of(cells: Cells) -> Kind:
     months = month_numbers(folded(sample))
     if not np.isnan(months).any() and len(set(months)) >= FEWEST_MONTHS:
         return Kind.MONTH
-    found = {
+    readable = {
         Kind.NUMBER: numbers,
         Kind.DATE: Fields.of(sample, DATES).found,
         Kind.DURATION: Fields.of(sample, DURATIONS).found,
     }
-    commonest = max(found, key=lambda kind: int(found[kind].sum()))
-    values = np.any([matches(sample, NEAR_NUMBER), *found.values()], axis=0)
-    return commonest if found[commonest].any() and 2 * values.sum() >= len(sample) else Kind.TEXT
+    commonest = max(readable, key=lambda kind: int(readable[kind].sum()))
+    values = np.any([matches(sample, NEAR_NUMBER), *readable.values()], axis=0)
+    return commonest if readable[commonest].any() and 2 * values.sum() >= len(sample) else Kind.TEXT
 
 
 def read_as(

@@ -70,7 +70,10 @@ class Dataset:
 
     def parts(self, places: Sequence[Array]) -> list[Dataset]:
         """All at once, since there may be thousands."""
-        every, ends = np.concatenate(places), np.cumsum([len(own) for own in places]).tolist()
+        every, ends = (
+            np.concatenate(places),
+            np.cumsum([len(members) for members in places]).tolist(),
+        )
         starts, x, y, rows = [0, *ends[:-1]], self.x[every], self.y[every], self.labels(every)
         weights = None if self.weights is None else self.weights[every]
         lows, highs = (
@@ -81,16 +84,16 @@ class Dataset:
         x_axis = cache(partial(Axis, self.x_axis.name, self.x_axis.origin, self.x_axis.unit))
         return [
             Dataset(
-                x[own],
-                y[own],
+                x[part],
+                y[part],
                 x_axis(high - low),
                 Axis(self.y_axis.name, spread=spread),
-                rows[own],
+                rows[part],
                 (low, high),
-                None if weights is None else weights[own],
+                None if weights is None else weights[part],
                 self.known_errors,
             )
-            for own, low, high, spread in zip(
+            for part, low, high, spread in zip(
                 map(slice, starts, ends), lows, highs, spreads, strict=True
             )
         ]

@@ -94,8 +94,8 @@ class Fields:
     @classmethod
     def of(cls, cells: Cells, patterns: tuple[str, ...]) -> Self:
         text = folded(cells)
-        found = matches(text, any_of(*patterns))
-        waiting = found.copy()
+        is_match = matches(text, any_of(*patterns))
+        waiting = is_match.copy()
         groups: dict[str, Any] = {}
         for pattern in patterns:
             if not waiting.any():
@@ -107,7 +107,7 @@ class Fields:
                     group = groups.setdefault(field.name, np.full(len(cells), -1, np.int32))
                     group[places[present]] = integers(field.name, selected(part, present))
             waiting[places] = False
-        return cls(found, groups)
+        return cls(is_match, groups)
 
     def has(self, name: str) -> Any:
         return self.groups[name] >= 0 if name in self.groups else np.zeros_like(self.found)

@@ -87,8 +87,8 @@ def nullable(cells: Cells) -> Cells:
 
 def matches(cells: Cells, pattern: str) -> Mask:
     """Which cells the pattern matches in full."""
-    found = pc.match_substring_regex(cells, f"^(?:{pattern})$")
-    return found.to_numpy(zero_copy_only=False)
+    is_match = pc.match_substring_regex(cells, f"^(?:{pattern})$")
+    return is_match.to_numpy(zero_copy_only=False)
 
 
 def rewritten(cells: Cells, *rules: tuple[str, str]) -> Cells:

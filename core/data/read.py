@@ -103,10 +103,10 @@ def read_workbook(book: Workbook, sheet: str | int | None, notation: Notation) -
 
 
 def read_grid(grid: Grid, notation: Notation) -> pd.DataFrame:
-    found = find_table(grid)
+    layout = find_table(grid)
     notation = replace(notation, delimiter=grid.delimiter)
-    rows = pd.Index(found.body.rows)
-    table = typed_table(found.names, found.body.columns, rows, notation, found.findings)
+    rows = pd.Index(layout.body.rows)
+    table = typed_table(layout.names, layout.body.columns, rows, notation, layout.findings)
     if all(dtype == TEXT for dtype in table.dtypes):
         raise NoTable
     return table

@@ -44,7 +44,7 @@ def read_samples(text: str) -> "pd.Series[float]":
 def _named(line: str) -> tuple[str, str]:
     if _COMMA_SEPARATED.fullmatch(line[:500]):
         line = line.replace(",", ", ")
-    found = (":" not in line and _NUMBERED.match(line)) or _NAME.match(line[:500])
-    if not found:
+    match = (":" not in line and _NUMBERED.match(line)) or _NAME.match(line[:500])
+    if not match:
         return "", line
-    return found[0].strip(" :,;"), line[found.end() :].lstrip(" \t,;")
+    return match[0].strip(" :,;"), line[match.end() :].lstrip(" \t,;")

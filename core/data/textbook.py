@@ -48,12 +48,12 @@ def two_lists(text: str) -> Grid | None:
         lines = SECOND_LIST.split(lines[0])
     rows, lists = [], []
     for line in lines:
-        found = LIST.fullmatch(line)
-        listed = found["values"].strip(" ,;.") if found else ""
+        match = LIST.fullmatch(line)
+        listed = match["values"].strip(" ,;.") if match else ""
         values = re.split(separator(listed), listed)
-        if found and len(values) >= SHORTEST_LIST:
-            rows.append([found["label"] or "", *values])
-            lists.append((found, len(values)))
+        if match and len(values) >= SHORTEST_LIST:
+            rows.append([match["label"] or "", *values])
+            lists.append((match, len(values)))
         else:
             rows.append([line])
     if len(lists) != 2 or bool(lists[0][0]["label"]) != bool(lists[1][0]["label"]):

@@ -92,8 +92,8 @@ def coordinates(
 
 def _rewritten(tree: Node, back: Swap, rule: Callable[[Node], Rewrites]) -> tuple[Node, Swap]:
     """Apply a rule wherever it fits. Each use gives the old parameters in terms of the new."""
-    while found := next(rule(tree), None):
-        tree, swap = found
+    while rewritten := next(rule(tree), None):
+        tree, swap = rewritten
         back = {name: substitute(value, swap) for name, value in back.items()}
     return tree, back
 
@@ -146,8 +146,8 @@ def _centre_sums(tree: Node, movable: list[str], anchor: Node) -> Rewrites:
                 for high in range(degree, top + 1)
             )
             for name in movable:
-                own = occurrences(part, symbol(name)) == 1 and only_within(tree, name, part)
-                if own and (solved := solve_for(weight, name, wanted)):
+                is_alone = occurrences(part, symbol(name)) == 1 and only_within(tree, name, part)
+                if is_alone and (solved := solve_for(weight, name, wanted)):
                     swap[name] = solved
                     break
         if len(swap) == top:
@@ -166,13 +166,15 @@ def _absorbing(
         for place, (factor, power) in enumerate(parts):
             changed = change(factor)
             for other, other_power in parts[:place] + parts[place + 1 :] if changed else ():
-                own = [
+                movers = [
                     name
                     for name in movable
                     if only_within(part, name, other) and only_within(tree, name, part)
                 ]
                 scales = (
-                    linear_parameters(other, own) if parts.count((other, other_power)) == 1 else ()
+                    linear_parameters(other, movers)
+                    if parts.count((other, other_power)) == 1
+                    else ()
                 )
                 if changed and scales and substitute(other, dict.fromkeys(scales, ZERO)) is ZERO:
                     new, ratio = changed

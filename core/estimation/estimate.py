@@ -61,10 +61,10 @@ class Estimate:
 
     @cached_property
     def params(self) -> dict[str, float]:
-        found = dict(
+        by_name = dict(
             zip(self.problem.free, self.values.tolist(), strict=True), **dict(self.spec.fixed)
         )
-        return {name: found[name] for name in self.family.parameters}
+        return {name: by_name[name] for name in self.family.parameters}
 
     @property
     def inner(self) -> dict[str, Any]:
@@ -176,26 +176,28 @@ def _reported(
     problem: Problem, sample: Sample, solutions: Sequence[Solution]
 ) -> tuple[list[dict[str, float]], Array, Array, Array]:
     """For a batch of curves: the given values, the reported ones, their slopes and unit errors."""
-    params = np.array([own.params for own in solutions])
+    params = np.array([solution.params for solution in solutions])
     phases = problem.coordinates.phases
     given, givens = dict(sample.given), [dict(sample.given)]
     if sample.curves > 1:
         given = {name: np.ravel(value) for name, value in given.items()}
-        givens = [dict(zip(given, own, strict=True)) for own in zip(*given.values(), strict=True)]
+        givens = [
+            dict(zip(given, column, strict=True)) for column in zip(*given.values(), strict=True)
+        ]
     values, slopes = problem.outward(params, given | {turns(name): 0.0 for name, _ in phases})
     with np.errstate(all="ignore"):
         for name, period in phases:
             place = problem.free.index(name)
             wound = -period * np.ceil(values[:, place] / period - 0.5)
             values[:, place] += wound
-            givens = [{**own, turns(name): w} for own, w in zip(givens, wound, strict=True)]
+            givens = [{**held, turns(name): w} for held, w in zip(givens, wound, strict=True)]
         # The level line through an arch has slope 0, not 1e-17.
         errors = np.hypot.reduce(
-            slopes @ np.array([own.factor for own in solutions]), -1, initial=0
+            slopes @ np.array([solution.factor for solution in solutions]), -1, initial=0
         )
         noise = 4 * errors * np.sqrt(sample.noise)[:, None]
         if np.count_nonzero(vanishes := np.abs(values) < noise):
-            is_sound = np.array([own.is_sound for own in solutions])[:, None]
+            is_sound = np.array([solution.is_sound for solution in solutions])[:, None]
             values[vanishes & is_sound & (noise < np.inf) & problem.may_vanish] = 0.0
     return givens, values, slopes, np.where(errors < np.inf, errors, np.nan)
 

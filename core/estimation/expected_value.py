@@ -11,8 +11,8 @@ from .estimate import Estimate
 from .single import estimate
 
 
-def in_expected_value_form(found: Estimate, x1: float | None) -> Estimate:
-    family, data = found.family, found.data
+def in_expected_value_form(ordinary: Estimate, x1: float | None) -> Estimate:
+    family, data = ordinary.family, ordinary.data
     axis, (low, high) = data.x_axis, data.x_range
     if not family.expected_value_form:
         having = listing([name for name, other in FAMILIES.items() if other.expected_value_form])
@@ -21,8 +21,8 @@ def in_expected_value_form(found: Estimate, x1: float | None) -> Estimate:
         x1 = float(np.quantile(data.x, 0.5, method="higher")) or high or low
     if not low <= x1 <= high:
         raise InputError(f"x1 must lie among the data, from {axis.say(low)} to {axis.say(high)}.")
-    slope, y1 = found.problem.model.slopes_and_curve(
-        np.array([x1]), found.solution.params, found.given
+    slope, y1 = ordinary.problem.model.slopes_and_curve(
+        np.array([x1]), ordinary.solution.params, ordinary.given
     )[[0, -1], 0]
     if not (slope and np.isfinite(y1)):
         raise InputError(
@@ -31,7 +31,7 @@ def in_expected_value_form(found: Estimate, x1: float | None) -> Estimate:
     formula = family.expected_value_form.replace("x1", f"({x1!r})")
     meaning = {"y1": f"{{y}} where x is {axis.say(x1)}"}
     form = Family(formula, f"{family.name} in expected-value form", formula, meaning)
-    start = (("y1", float(found.curve(x1))),)
+    start = (("y1", float(ordinary.curve(x1))),)
     return estimate(
-        data, replace(found.spec, family=form, fixed=(), bounds=(), start=start, shared=())
+        data, replace(ordinary.spec, family=form, fixed=(), bounds=(), start=start, shared=())
     )

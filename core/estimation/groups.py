@@ -29,16 +29,18 @@ class GroupEstimates:
 
     @property
     def fitted(self) -> list[Estimate]:
-        return [own for own in self.outcomes if isinstance(own, Estimate)]
+        return [curve for curve in self.outcomes if isinstance(curve, Estimate)]
 
     @property
     def df(self) -> int:
-        return sum(own.df for own in self.fitted) + len(self.spec.shared) * (len(self.fitted) - 1)
+        return sum(curve.df for curve in self.fitted) + len(self.spec.shared) * (
+            len(self.fitted) - 1
+        )
 
     @property
     def loss(self) -> float:
         """The sum of squares on the scale that is fitted."""
-        return sum(own.solution.rss for own in self.fitted)
+        return sum(curve.solution.rss for curve in self.fitted)
 
 
 def estimate_groups(
@@ -53,23 +55,24 @@ def estimate_groups(
     return _pooled(GroupEstimates(data, places, spec, outcomes))
 
 
-def _pooled(found: GroupEstimates) -> GroupEstimates:
-    if found.whole.known_errors or found.spec.robust or not found.fitted:
-        return found
-    p = _bartlett(found.fitted)
-    if p < UNEQUAL_SCATTER and not found.spec.shared:
-        return replace(found, equal_scatter_p=p)
-    df = found.df
-    scatter = Scatter(found.loss / df if df > 0 else np.nan, df)
+def _pooled(groups: GroupEstimates) -> GroupEstimates:
+    if groups.whole.known_errors or groups.spec.robust or not groups.fitted:
+        return groups
+    p = _bartlett(groups.fitted)
+    if p < UNEQUAL_SCATTER and not groups.spec.shared:
+        return replace(groups, equal_scatter_p=p)
+    df = groups.df
+    scatter = Scatter(groups.loss / df if df > 0 else np.nan, df)
     outcomes = [
-        own.with_scatter(scatter) if isinstance(own, Estimate) else own for own in found.outcomes
+        outcome.with_scatter(scatter) if isinstance(outcome, Estimate) else outcome
+        for outcome in groups.outcomes
     ]
-    return replace(found, outcomes=outcomes, equal_scatter_p=p)
+    return replace(groups, outcomes=outcomes, equal_scatter_p=p)
 
 
 def _bartlett(fitted: Sequence[Estimate]) -> float:
     """Bartlett's test from the variances and their degrees of freedom; SciPy's wants raw data."""
-    pairs = [pair for own in fitted if min(pair := (own.solution.rss, own.df)) > 0]
+    pairs = [pair for curve in fitted if min(pair := (curve.solution.rss, curve.df)) > 0]
     if len(pairs) < 2:
         return 1.0
     rss, df = np.array(pairs).T

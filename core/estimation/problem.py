@@ -114,19 +114,23 @@ class Problem:
         """Of two sets of values that give one curve, the set that the family prefers."""
         if self._mirror is None:
             return solutions
-        values, slopes = self._mirror(np.array([own.params for own in solutions]), {})
+        values, slopes = self._mirror(np.array([solution.params for solution in solutions]), {})
         chosen, some = list(solutions), np.flatnonzero(values[:, -1] > 0)
         for curve, params, turn in zip(
             some.tolist(), values[some, :-1], slopes[some, :-1], strict=True
         ):
-            own, ending = solutions[curve], solutions[curve].ending
+            solution, ending = solutions[curve], solutions[curve].ending
             if ending.directions is not None:
-                sizes = np.abs(own.params[self.model.linear_places])
+                sizes = np.abs(solution.params[self.model.linear_places])
                 if len(sizes) and sizes.max() > _CANCELLING * sizes.min():
                     continue
                 ending = replace(ending, directions=ending.directions @ turn.T)
             chosen[curve] = Solution(
-                params, own.rss, turn.dot(own.factor), np.abs(turn).dot(own.typical), ending
+                params,
+                solution.rss,
+                turn.dot(solution.factor),
+                np.abs(turn).dot(solution.typical),
+                ending,
             )
         return chosen
 
@@ -168,8 +172,8 @@ def sample_of(data: Dataset, log: bool, weights: Array | None = None) -> Sample:
     """`weights` take the place of the data's own. Sorting makes the row order irrelevant."""
     if weights is None and log in data.memo:
         return data.memo[log]
-    y, own = fitted_scale(data, log)
-    used = own if weights is None else weights
+    y, scaled_weights = fitted_scale(data, log)
+    used = scaled_weights if weights is None else weights
     as_it_is = len(y) > SEARCH_ROWS or not np.count_nonzero(data.x[1:] <= data.x[:-1])
     order: Any = slice(None) if as_it_is else np.lexsort((y, data.x))
     root = None if used is None else np.sqrt(used[order])[None, None]

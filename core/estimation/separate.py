@@ -60,12 +60,12 @@ def separately(
     for places, batch in batches(samples):
         progress(len(outcomes) / len(datasets))
         some = [datasets[place] for place in places]
-        found = estimates(problem, some, batch, solve(problem.model, batch))
-        for place, own in zip(places, found, strict=True):
-            if not math.isfinite(own.solution.rss):
-                outcomes[place] = undefined(own.data, problem)
+        fitted = estimates(problem, some, batch, solve(problem.model, batch))
+        for place, curve in zip(places, fitted, strict=True):
+            if not math.isfinite(curve.solution.rss):
+                outcomes[place] = undefined(curve.data, problem)
             else:
                 outcomes[place] = (
-                    replace(own, scheme_weights=weights[place]) if spec.scheme else own
+                    replace(curve, scheme_weights=weights[place]) if spec.scheme else curve
                 )
     return [outcomes[place] for place in range(len(datasets))]

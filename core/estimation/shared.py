@@ -46,14 +46,14 @@ def jointly(
             progress(0.9)
             if failed := fitting.undefined_groups():
                 outcomes |= {place: undefined(datasets[place], problem) for place in failed}
-                samples = {place: own for place, own in samples.items() if place not in failed}
+                samples = {place: part for place, part in samples.items() if place not in failed}
                 continue
-            found = [
-                replace(own, scheme_weights=weights[place])
-                for place, own in zip(samples, fitting.estimates(), strict=True)
+            fitted = [
+                replace(curve, scheme_weights=weights[place])
+                for place, curve in zip(samples, fitting.estimates(), strict=True)
             ]
-            found = reweighted(found, fitting.refit) if depends_on_fit(spec) else found
-        outcomes |= zip(samples, found, strict=True)
+            fitted = reweighted(fitted, fitting.refit) if depends_on_fit(spec) else fitted
+        outcomes |= zip(samples, fitted, strict=True)
         break
     return [outcomes[place] for place in range(len(datasets))]
 
@@ -65,13 +65,15 @@ def _evenly(items: list[int], most: int) -> list[int]:
 def _candidates(datasets: Sequence[Dataset], spec: FitSpec) -> Array:
     """(candidates, shared): the medians of the separate fits, then the best-determined fits."""
     alone = [
-        own for own in separately(datasets, replace(spec, shared=())) if isinstance(own, Estimate)
+        outcome
+        for outcome in separately(datasets, replace(spec, shared=()))
+        if isinstance(outcome, Estimate)
     ]
-    alone.sort(key=lambda own: not own.is_sound)
-    values = np.array([[own.params[name] for name in spec.shared] for own in alone])
+    alone.sort(key=lambda curve: not curve.is_sound)
+    values = np.array([[curve.params[name] for name in spec.shared] for curve in alone])
     if not alone:
         return np.ones((1, len(spec.shared)))
-    sound = values[: sum(own.is_sound for own in alone) or None]
+    sound = values[: sum(curve.is_sound for curve in alone) or None]
     middles = np.quantile(sound, [0.5, 0.25, 0.75], axis=0, method="nearest")
     some = values[_evenly(list(range(len(values))), _MOST_CANDIDATES)]
     return np.unique(np.vstack([middles, some]), axis=0)
@@ -101,8 +103,8 @@ class _Fitting:
         rivals = [few.descended(state, self.typical, _FINALIST_STEPS) for state in leaders]
         best = min(rivals, key=lambda state: state.rss)
         state = self.joint.searched(best.shared)
-        if [own.shape for own in best.own] == [own.shape for own in state.own]:
-            state = min(state, self.joint.moved(best, best.shared), key=lambda own: own.rss)
+        if [params.shape for params in best.private] == [params.shape for params in state.private]:
+            state = min(state, self.joint.moved(best, best.shared), key=lambda state: state.rss)
         self.state = self.joint.best(state, self.typical)
 
     def undefined_groups(self) -> set[int]:
@@ -110,17 +112,17 @@ class _Fitting:
         return {places[at] for places, rss in batch_rss for at in np.flatnonzero(~np.isfinite(rss))}
 
     def estimates(self) -> list[Estimate]:
-        found: dict[int, Estimate] = {}
+        by_place: dict[int, Estimate] = {}
         solved = zip(
             self.members, self.joint.batches, self.joint.solutions(self.state), strict=True
         )
         for places, batch, solutions in solved:
             some = [self.datasets[place] for place in places]
-            found |= zip(places, estimates(self.problem, some, batch, solutions), strict=True)
-        return [found[place] for place in self.places]
+            by_place |= zip(places, estimates(self.problem, some, batch, solutions), strict=True)
+        return [by_place[place] for place in self.places]
 
-    def refit(self, found: list[Estimate]) -> list[Estimate]:
-        samples = (sample_of(own.data, own.spec.log, used_weights(own)) for own in found)
+    def refit(self, curves: list[Estimate]) -> list[Estimate]:
+        samples = (sample_of(curve.data, curve.spec.log, used_weights(curve)) for curve in curves)
         self.joint = self._joint(dict(zip(self.places, samples, strict=True)))[1]
         state = self.joint.moved(self.state, self.state.shared)
         self.state = self.joint.descended(state, self.typical)

@@ -45,15 +45,15 @@ def admitted(data: Dataset, problem: Problem) -> tuple[Sample, Array | None]:
 def in_own_units(data: Dataset, spec: FitSpec) -> Estimate:
     problem = problem_of(spec)
     sample, weights = admitted(data, problem)
-    found = _least_squares(data, problem, sample)
-    if not math.isfinite(found.solution.rss):
+    plain = _least_squares(data, problem, sample)
+    if not math.isfinite(plain.solution.rss):
         raise undefined(data, problem)
     if weights is not None:
-        found = replace(found, scheme_weights=weights)
+        plain = replace(plain, scheme_weights=weights)
     if not depends_on_fit(spec):
-        return found
-    settled = reweighted([found], _refitted)[0]
-    return _resistant(found, settled) if spec.robust and problem.model.nonlinear else settled
+        return plain
+    settled = reweighted([plain], _refitted)[0]
+    return _resistant(plain, settled) if spec.robust and problem.model.nonlinear else settled
 
 
 def _resistant(plain: Estimate, settled: Estimate) -> Estimate:
@@ -72,10 +72,12 @@ def _resistant(plain: Estimate, settled: Estimate) -> Estimate:
     return rival if is_better else settled
 
 
-def _refitted(found: list[Estimate]) -> list[Estimate]:
-    (own,) = found
-    sample = sample_of(own.data, own.spec.log, used_weights(own))
-    return [_refined(own.data, own.problem, sample, own.solution.params, own.solution.typical)]
+def _refitted(curves: list[Estimate]) -> list[Estimate]:
+    (curve,) = curves
+    sample = sample_of(curve.data, curve.spec.log, used_weights(curve))
+    return [
+        _refined(curve.data, curve.problem, sample, curve.solution.params, curve.solution.typical)
+    ]
 
 
 def _refined(
@@ -117,7 +119,9 @@ def _least_squares(data: Dataset, problem: Problem, sample: Sample) -> Estimate:
             replace(_solved(data, problem_of(replace(spec, start=())), sample), problem=problem)
         )
     least = min(rival.solution.rss for rival in rivals)
-    return next(own for own in rivals if own.solution.rss <= least * _TIE + sample.rounding[0])
+    return next(
+        rival for rival in rivals if rival.solution.rss <= least * _TIE + sample.rounding[0]
+    )
 
 
 def _guided(data: Dataset, problem: Problem, sample: Sample, guide: Estimate) -> Estimate:

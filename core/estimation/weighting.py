@@ -63,19 +63,19 @@ def used_weights(estimate: Estimate) -> Array:
 
 
 def reweighted(
-    found: list[Estimate], refit: Callable[[list[Estimate]], list[Estimate]]
+    curves: list[Estimate], refit: Callable[[list[Estimate]], list[Estimate]]
 ) -> list[Estimate]:
     """Iteratively reweighted least squares. `refit` fits again with each one's `used_weights`."""
-    many = sum(len(own.data) for own in found) > _MANY_ROWS
+    many = sum(len(curve.data) for curve in curves) > _MANY_ROWS
     for _ in range(_MOST_ITERATIONS // (10 if many else 1)):
-        updated = [_with_next_weights(own) for own in found]
-        if max(map(_change, found, updated)) < (_SETTLED_ON_MANY_ROWS if many else _SETTLED):
+        updated = [_with_next_weights(curve) for curve in curves]
+        if max(map(_change, curves, updated)) < (_SETTLED_ON_MANY_ROWS if many else _SETTLED):
             break
-        found = [
+        curves = [
             replace(new, scheme_weights=old.scheme_weights, robust_weights=old.robust_weights)
             for new, old in zip(refit(updated), updated, strict=True)
         ]
-    return [_with_robust_errors(own) if own.spec.robust else own for own in found]
+    return [_with_robust_errors(curve) if curve.spec.robust else curve for curve in curves]
 
 
 def _change(old: Estimate, new: Estimate) -> float:
@@ -83,32 +83,34 @@ def _change(old: Estimate, new: Estimate) -> float:
     return float(np.max(np.abs(used_weights(new) - used_weights(old)) / scale))
 
 
-def _with_next_weights(found: Estimate) -> Estimate:
-    spec, data = found.spec, found.data
+def _with_next_weights(estimate: Estimate) -> Estimate:
+    spec, data = estimate.spec, estimate.data
     if spec.scheme and SCHEMES[spec.scheme][0] == "y":
-        weights = _finite(data, spec.scheme, found.curve(data.x), f"the fitted {data.y_axis.name}")
-        found = replace(found, scheme_weights=weights)
+        weights = _finite(
+            data, spec.scheme, estimate.curve(data.x), f"the fitted {data.y_axis.name}"
+        )
+        estimate = replace(estimate, scheme_weights=weights)
     if spec.robust:
-        found = replace(found, robust_weights=_robust(spec.robust, _scaled_gaps(found))[0])
-    return found
+        estimate = replace(estimate, robust_weights=_robust(spec.robust, _scaled_gaps(estimate))[0])
+    return estimate
 
 
-def robust_scale(found: Estimate) -> float:
+def robust_scale(estimate: Estimate) -> float:
     """The median absolute gap as a standard deviation, and never below rounding."""
-    floor = np.sqrt(found.sample.rounding[0] / len(found.data))
-    return float(max(np.median(np.abs(found.standardised)) / _MAD_OF_NORMAL, floor))
+    floor = np.sqrt(estimate.sample.rounding[0] / len(estimate.data))
+    return float(max(np.median(np.abs(estimate.standardised)) / _MAD_OF_NORMAL, floor))
 
 
-def cautious_scale(found: Estimate) -> float:
+def cautious_scale(estimate: Estimate) -> float:
     """A robust curve can pass through as many points as it has parameters, which would make its
     gaps look small. So those are left out (Hill and Holland), and few rows are allowed for."""
-    gaps = np.sort(np.abs(found.standardised))[len(found.values) :]
+    gaps = np.sort(np.abs(estimate.standardised))[len(estimate.values) :]
     scale = np.median(gaps) / _MAD_OF_NORMAL * (1 + _FEW_ROWS / len(gaps))
-    return float(max(scale, robust_scale(found)))
+    return float(max(scale, robust_scale(estimate)))
 
 
-def _scaled_gaps(found: Estimate) -> Array:
-    return found.standardised / robust_scale(found)
+def _scaled_gaps(estimate: Estimate) -> Array:
+    return estimate.standardised / robust_scale(estimate)
 
 
 def _robust(method: str, scaled: Array) -> tuple[Array, Array]:
@@ -120,40 +122,46 @@ def _robust(method: str, scaled: Array) -> tuple[Array, Array]:
     return (1 - square) ** 2, (1 - square) * (1 - 5 * square)
 
 
-def robust_loss(found: Estimate, scale: float, gaps: Array | None = None) -> float:
+def robust_loss(estimate: Estimate, scale: float, gaps: Array | None = None) -> float:
     """Twice the sum of the bisquare's ρ, in the units of an RSS, to compare fits at one scale.
 
     It serves Huber fits too: Huber's own loss has no ceiling, so one outlier would swamp it."""
-    size = np.abs(found.standardised if gaps is None else gaps)
+    size = np.abs(estimate.standardised if gaps is None else gaps)
     limit = ROBUST_TUNING["bisquare"] * scale
     near = np.minimum(size, limit)
     square = (near / limit) ** 2
     return float(near**2 @ (1 - square + square**2 / 3))
 
 
-def among_neighbours(found: Estimate) -> Array:
+def among_neighbours(estimate: Estimate) -> Array:
     """Robust weights that need no curve, from each row's gap from a running median."""
-    order = np.lexsort((found.data.y, found.data.x))
-    y, gaps = found.on_fitted_scale(found.data.y)[order], np.empty(len(order))
+    order = np.lexsort((estimate.data.y, estimate.data.x))
+    y, gaps = estimate.on_fitted_scale(estimate.data.y)[order], np.empty(len(order))
     gaps[order] = np.abs(y - ndimage.median_filter(y, _NEIGHBOURS, mode="mirror"))
     scale = np.quantile(gaps, 0.8) / _MAD_OF_NORMAL or gaps.mean() or 1.0
     return _robust("bisquare", gaps / scale)[0]
 
 
-def _with_robust_errors(found: Estimate) -> Estimate:
+def _with_robust_errors(estimate: Estimate) -> Estimate:
     """Huber's corrected covariance, as MASS's summary.rlm gives it."""
-    assert found.spec.robust
-    weights, slopes = _robust(found.spec.robust, _scaled_gaps(found))
-    rows, gaps = len(weights), found.standardised
+    assert estimate.spec.robust
+    weights, slopes = _robust(estimate.spec.robust, _scaled_gaps(estimate))
+    rows, gaps = len(weights), estimate.standardised
     variance = np.nan
-    if found.df > 0 and slopes.mean() > 0:
-        correction = 1 + len(found.values) * slopes.var(ddof=1) / (rows * slopes.mean() ** 2)
-        variance = np.sum((weights * gaps) ** 2) / found.df * (correction / slopes.mean()) ** 2
+    if estimate.df > 0 and slopes.mean() > 0:
+        correction = 1 + len(estimate.values) * slopes.var(ddof=1) / (rows * slopes.mean() ** 2)
+        variance = np.sum((weights * gaps) ** 2) / estimate.df * (correction / slopes.mean()) ** 2
     with np.errstate(all="ignore"):
-        plain = linearised(triangle(found.problem.model, found.sample, found.solution.params[None]))
-        solution = replace(found.solution, factor=plain.factor()[0], rss=float(gaps @ gaps))
-        errors = np.hypot.reduce(found.slopes @ solution.factor, axis=1, initial=0)
-    scatter = Scatter(float(variance), found.df)
+        plain = linearised(
+            triangle(estimate.problem.model, estimate.sample, estimate.solution.params[None])
+        )
+        solution = replace(estimate.solution, factor=plain.factor()[0], rss=float(gaps @ gaps))
+        errors = np.hypot.reduce(estimate.slopes @ solution.factor, axis=1, initial=0)
+    scatter = Scatter(float(variance), estimate.df)
     return replace(
-        found, solution=solution, unit_errors=errors, robust_weights=weights, known_scatter=scatter
+        estimate,
+        solution=solution,
+        unit_errors=errors,
+        robust_weights=weights,
+        known_scatter=scatter,
     )

@@ -76,25 +76,27 @@ def _tested(code: str, title: str, test: Test | None, fine: str, fault: str, adv
     return Check(code, title, not test.fails, message)
 
 
-def other_checks(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
+def other_checks(estimate: Estimate, diagnostics: Diagnostics) -> Iterator[Check]:
     data = estimate.data
-    grows = found.scatter is not None and found.scatter.statistic > 0
-    is_weighted = estimate.spec.log or estimate.weights is not None
+    grows = diagnostics.scatter is not None and diagnostics.scatter.statistic > 0
+    if grows:
+        remedy = f"{'the log scale or ' if data.y.min() > 0 else ''}weights of 1/y^2"
+    elif estimate.spec.log or estimate.weights is not None:
+        remedy = "milder weights or the direct fit"
+    else:
+        remedy = "a column of weights"
     yield _tested(
         "unequal_scatter",
         "Scatter that grows",
-        found.scatter,
+        diagnostics.scatter,
         "There is no clear change in the scatter along the curve",
         f"The scatter {'grows' if grows else 'shrinks'} as {data.y_axis.short_name} gets larger",
-        f"Try {'the log scale or ' if data.y.min() > 0 else ''}weights of 1/y^2, or the bands will "
-        "be too wide at one end and too narrow at the other."
-        if grows
-        else f"Try {'milder weights or the direct fit' if is_weighted else 'a column of weights'}.",
+        f"Try {remedy}, or the bands will be too wide at one end and too narrow at the other.",
     )
     yield _tested(
         "non_normal",
         "Errors that are not normal",
-        found.normality,
+        diagnostics.normality,
         "The gaps could come from a bell curve",
         "The gaps do not follow a bell curve",
         "Prediction intervals suffer most. Try a robust fit or the log scale.",
@@ -102,21 +104,21 @@ def other_checks(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
     yield _tested(
         "correlated_neighbours",
         "Correlated neighbours",
-        found.neighbours,
+        diagnostics.neighbours,
         "Neighbouring rows have unrelated gaps",
         "Neighbouring rows have similar gaps",
         "The intervals are then too narrow. Look for drift in time, or average neighbouring rows.",
     )
-    if found.lack_of_fit:
+    if diagnostics.lack_of_fit:
         yield _tested(
             "lack_of_fit",
             "Lack of fit against replicates",
-            found.lack_of_fit,
+            diagnostics.lack_of_fit,
             "The curve misses the replicates' means by no more than their scatter explains",
             "The curve misses the replicates' means by more than their scatter explains",
             "Try another family, unless the replicates are repeat readings of one sample.",
         )
-    if test := found.chi_square:
+    if test := diagnostics.chi_square:
         size = f"χ² is {figure(test.statistic)} on {test.df[0]:.0f} degrees of freedom"
         larger = test.statistic > test.df[0]
         yield _tested(
@@ -128,19 +130,21 @@ def other_checks(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
             f"deviations allow: {size}",
             "If they are only relative, use them as weights instead.",
         )
-    yield from _unusual_rows(estimate, found)
+    yield from _unusual_rows(estimate, diagnostics)
 
 
-def _unusual_rows(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
+def _unusual_rows(estimate: Estimate, diagnostics: Diagnostics) -> Iterator[Check]:
     data = estimate.data
-    can_tell = found.normality is not None or None
-    if found.outliers.any():
+    can_tell = diagnostics.normality is not None or None
+    if diagnostics.outliers.any():
         advice = (
             "The robust fit gives it little weight."
             if estimate.spec.robust
             else ("Check it, or try a robust fit. Nothing has been removed.")
         )
-        message = f"Far from the curve, beside the other points: {data.name_rows(found.outliers)}."
+        message = (
+            f"Far from the curve, beside the other points: {data.name_rows(diagnostics.outliers)}."
+        )
         yield Check("outliers", "Outliers", False, f"{message} {advice}")
     else:
         yield Check(
@@ -150,11 +154,11 @@ def _unusual_rows(estimate: Estimate, found: Diagnostics) -> Iterator[Check]:
             "No point lies unusually far from the curve." if can_tell else TOO_FEW,
         )
     title = "Points that steer the fit"
-    if found.steering.any() and not estimate.spec.robust:
+    if diagnostics.steering.any() and not estimate.spec.robust:
         message = (
-            f"The fit leans heavily on {data.name_rows(found.steering)} (Cook's distance up to "
-            f"{figure(found.cooks.max(), 2)}). See whether the answer holds without, or measure "
-            "more points nearby."
+            f"The fit leans heavily on {data.name_rows(diagnostics.steering)} (Cook's distance up"
+            f" to {figure(diagnostics.cooks.max(), 2)}). See whether the answer holds without, or"
+            " measure more points nearby."
         )
         yield Check("influential", title, False, message, Severity.NOTE)
     else:

@@ -97,7 +97,9 @@ def equation(estimate: Estimate, language: str = "text") -> str:
 
 def other_form(estimate: Estimate, language: str = "text") -> str | None:
     """Such as a quadratic's vertex form."""
-    derived = {own.record.name.replace(" ", "_"): own.value for own in quantities(estimate)}
+    derived = {
+        quantity.record.name.replace(" ", "_"): quantity.value for quantity in quantities(estimate)
+    }
     if not (estimate.family.other_form and derived):
         return None
     tree = expression(estimate.family.other_form)

@@ -16,27 +16,27 @@ def say_test(test: Test) -> str:
     return f"{test.name.split()[0]} = {figure(test.statistic, 3)}, {p_value(test.p)}"
 
 
-def do_they_differ(found: GroupEstimates, curves: Test | None, each: Mapping[str, Test]) -> str:
+def do_they_differ(groups: GroupEstimates, curves: Test | None, each: Mapping[str, Test]) -> str:
     if curves is None:
-        if len(found.fitted) < 2:
+        if len(groups.fitted) < 2:
             return "Fewer than two groups could be fitted, so there is nothing to compare."
-        if found.spec.robust:
+        if groups.spec.robust:
             return "Robust fits have no F test: compare the groups by their differences."
-        if set(found.spec.shared) == set(found.spec.free):
+        if set(groups.spec.shared) == set(groups.spec.free):
             return "Every parameter is shared, so one curve serves all the groups."
         return "No degrees of freedom are left to test whether the groups differ."
     if curves.p >= DIFFERENCE_LEVEL:
         return (
             f"The data do not show that the curves differ ({say_test(curves)}): one curve would do."
         )
-    own = {name: test for name, test in each.items() if name not in found.spec.shared}
-    differing = [name for name, test in own.items() if test.p < DIFFERENCE_LEVEL]
-    alike = {name: p_value(test.p) for name, test in own.items() if name not in differing}
+    separate = {name: test for name, test in each.items() if name not in groups.spec.shared}
+    differing = [name for name, test in separate.items() if test.p < DIFFERENCE_LEVEL]
+    alike = {name: p_value(test.p) for name, test in separate.items() if name not in differing}
     opening = f"The curves differ ({say_test(curves)})"
     if not differing:
         return (
             f"{opening}, though the data cannot pin that on any one parameter."
-            if own
+            if separate
             else f"{opening}."
         )
     sentence = (
@@ -65,7 +65,7 @@ def say_doubt(estimate: Estimate) -> str:
 
 
 def group_findings(
-    found: GroupEstimates, skipped: Mapping[Any, str], doubtful: list[Any]
+    groups: GroupEstimates, skipped: Mapping[Any, str], doubtful: list[Any]
 ) -> Iterator[Finding]:
     for label, reason in list(skipped.items())[:3]:
         yield Finding(
@@ -81,13 +81,13 @@ def group_findings(
             f"{listing(doubtful)}. Try sharing or fixing a parameter.",
             Severity.SERIOUS,
         )
-    if found.equal_scatter_p < UNEQUAL_SCATTER:
-        effect = "the intervals and F tests" if found.spec.shared else "the F tests"
-        own = "" if found.spec.shared else " Each group's intervals use its own scatter."
+    if groups.equal_scatter_p < UNEQUAL_SCATTER:
+        effect = "the intervals and F tests" if groups.spec.shared else "the F tests"
+        aside = "" if groups.spec.shared else " Each group's intervals use its own scatter."
         yield Finding(
             "unequal_group_scatter",
             "Some groups scatter more than others (Bartlett's test,"
-            f" {p_value(found.equal_scatter_p)}), so {effect} are only rough.{own} Try weights of"
-            " 1/y^2 or the log scale.",
+            f" {p_value(groups.equal_scatter_p)}), so {effect} are only rough.{aside} Try weights"
+            " of 1/y^2 or the log scale.",
             Severity.CAUTION,
         )

@@ -46,13 +46,13 @@ def in_words(estimate: Estimate) -> str:
     if not (template and estimate.is_sound):
         return ""
     words = {name: figure(value) for name, value in estimate.params.items()} | _words(estimate)
-    for own in quantities(estimate):
-        words[own.record.name] = say_measure(estimate, own.record.measure, own.value)
-        if own.record.measure is Measure.PLACE:
+    for quantity in quantities(estimate):
+        words[quantity.record.name] = say_measure(estimate, quantity.record.measure, quantity.value)
+        if quantity.record.measure is Measure.PLACE:
             low, high = estimate.data.x_range
-            is_forecast = "last" in own.record.formula
-            beyond = "" if is_forecast or low <= own.value <= high else " (beyond the data)"
-            words[own.record.name] = estimate.data.x_axis.say_at(own.value) + beyond
+            is_forecast = "last" in quantity.record.formula
+            beyond = "" if is_forecast or low <= quantity.value <= high else " (beyond the data)"
+            words[quantity.record.name] = estimate.data.x_axis.say_at(quantity.value) + beyond
     return _filled(template, words)
 
 

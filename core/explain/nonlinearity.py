@@ -12,8 +12,11 @@ from .meaning import meanings
 _TITLES = {"bias": "bias (Box)", "bias_percent": "bias, %", "skewness": "skewness (Hougaard)"}
 
 
-def curvature_verdict(found: Nonlinearity) -> str:
-    intrinsic, effects = (found.root_f * own for own in (found.intrinsic, found.parameter_effects))
+def curvature_verdict(measures: Nonlinearity) -> str:
+    intrinsic, effects = (
+        measures.root_f * curvature
+        for curvature in (measures.intrinsic, measures.parameter_effects)
+    )
     if max(intrinsic, effects) < 1e-9:
         return (
             "This fit is linear in its parameters, or exact: its estimates have no bias and no"
@@ -25,7 +28,8 @@ def curvature_verdict(found: Nonlinearity) -> str:
             " rough"
         )
     elif (
-        effects >= CURVATURE_LIMIT and found.table["verdict"].str.endswith("close to linear").all()
+        effects >= CURVATURE_LIMIT
+        and measures.table["verdict"].str.endswith("close to linear").all()
     ):
         verdict = (
             "Each parameter alone is close to linear, but together they are not, so prefer their"
@@ -44,19 +48,21 @@ def curvature_verdict(found: Nonlinearity) -> str:
     )
 
 
-def shown_nonlinearity(found: Nonlinearity) -> pd.DataFrame:
-    table = found.table.rename(columns=_TITLES)
+def shown_nonlinearity(measures: Nonlinearity) -> pd.DataFrame:
+    table = measures.table.rename(columns=_TITLES)
     return table[["verdict", *_TITLES.values()]]
 
 
 def forms_side_by_side(ordinary: Estimate, expected_value: Estimate) -> pd.DataFrame:
     rows = []
-    for own in (ordinary, expected_value):
-        found = nonlinearity(own)
+    for estimate in (ordinary, expected_value):
+        measures = nonlinearity(estimate)
         sizes: dict[str, Any] = {
-            "value": own.values,
-            "standard error": own.errors,
-            "parameter effects": found.parameter_effects,
+            "value": estimate.values,
+            "standard error": estimate.errors,
+            "parameter effects": measures.parameter_effects,
         }
-        rows.append(shown_nonlinearity(found).assign(**sizes, meaning=list(meanings(own).values())))
+        rows.append(
+            shown_nonlinearity(measures).assign(**sizes, meaning=list(meanings(estimate).values()))
+        )
     return pd.concat(rows, keys=["ordinary", "expected-value"], names=["form"])

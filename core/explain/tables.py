@@ -48,19 +48,19 @@ def parameter_table(
             rows[name] = shown, "0", "exact", said.get(name, "")
         else:
             rows[name] = shown, figure(errors[name], 3), interval, said.get(name, "")
-    for own in quantities(estimate) if estimate.is_sound else ():
-        is_dated = own.record.measure is Measure.PLACE and estimate.data.x_axis.is_restated
+    for quantity in quantities(estimate) if estimate.is_sound else ():
+        is_dated = quantity.record.measure is Measure.PLACE and estimate.data.x_axis.is_restated
         if (
-            len(expression(own.record.formula).names) == 1
-            and abs(own.value) in sizes
+            len(expression(quantity.record.formula).names) == 1
+            and abs(quantity.value) in sizes
             and not is_dated
         ):
             continue  # a parameter under another name
-        numbers = derived.loc[own.record.name].to_numpy()
+        numbers = derived.loc[quantity.record.name].to_numpy()
         shown, low, high = (
-            say_measure(estimate, own.record.measure, float(end)) for end in numbers
+            say_measure(estimate, quantity.record.measure, float(end)) for end in numbers
         )
-        rows[own.record.name] = shown, "", "exact" if is_exact else say_interval(low, high), ""
+        rows[quantity.record.name] = shown, "", "exact" if is_exact else say_interval(low, high), ""
     titles = ["value", "standard error", interval_title(level), "meaning"]
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="parameter"), titles)
 

@@ -90,27 +90,29 @@ def remarks(ranking: Ranking, patterns: Patterns, chosen: str | None = None) -> 
     suggested, estimates = ranking.suggested, ranking.estimates
     if suggested is None:
         return
-    own = estimates[suggested]
+    suggestion = estimates[suggested]
     if chosen not in (None, suggested):
         support = "support it too" if chosen in ranking.supported else "do not support it"
-        yield f"The data {support}. The suggestion is {_named(own)}."
+        yield f"The data {support}. The suggestion is {_named(suggestion)}."
         return
-    if suggested != "line" and "line" in estimates and (found := patterns("line")).is_present:
-        yield f"A straight line leaves {pattern_name(found)} in the gaps: {pattern_lobes(found)}."
+    if suggested != "line" and "line" in estimates and (pattern := patterns("line")).is_present:
+        yield (
+            f"A straight line leaves {pattern_name(pattern)} in the gaps: {pattern_lobes(pattern)}."
+        )
     if ranking.tied:
         rivals = listing([_named(estimates[name]) for name in ranking.tied], 3)
         yield f"It is tied with {rivals}: the data cannot choose between them."
     if larger := ranking.containing(suggested):
         rival = estimates[larger[0]]
         test = ranking.nested_test(suggested, larger[0])
-        evidence = f" ({test.name}, {p_value(test.p)})" if test and not own.is_exact else ""
-        if test and test.p < _NOTABLE and not own.is_exact:
+        evidence = f" ({test.name}, {p_value(test.p)})" if test and not suggestion.is_exact else ""
+        if test and test.p < _NOTABLE and not suggestion.is_exact:
             yield capitalised(
-                f"{_named(rival)} contains {_named(own)} and fits closer{evidence}, but not by"
-                " enough to stand out among so many families."
+                f"{_named(rival)} contains {_named(suggestion)} and fits closer{evidence}, but not"
+                " by enough to stand out among so many families."
             )
             return
-        fits = "just as well" if own.is_exact else "a little closer"
+        fits = "just as well" if suggestion.is_exact else "a little closer"
         yield capitalised(
-            f"{_named(rival)} fits {fits} only because it contains {_named(own)}{evidence}."
+            f"{_named(rival)} fits {fits} only because it contains {_named(suggestion)}{evidence}."
         )

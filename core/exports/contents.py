@@ -62,25 +62,27 @@ class Contents:
     @cached_property
     def answers(self) -> dict[str, Forecast | Readings]:
         """The predictions and unknowns that the user has asked for."""
-        found: dict[str, Forecast | Readings] = {}
+        answers: dict[str, Forecast | Readings] = {}
         if (analysis := self.analysis) is None:
-            return found
+            return answers
         choices = analysis.choices
         with suppress(InputError):  # the Predict page shows what is wrong with the input
             if choices.predict_at.strip():
-                found["Predictions"] = forecast(analysis)
+                answers["Predictions"] = forecast(analysis)
         with suppress(InputError):
             if (
                 direction(analysis) == "x from y"
                 or choices.unknowns.strip()
                 or analysis.points.is_unknown.any()
             ):
-                found["x from y"] = readings(analysis)
-        return found
+                answers["x from y"] = readings(analysis)
+        return answers
 
     @property
     def is_assay(self) -> bool:
-        return any(isinstance(own, Readings) and own.is_assay for own in self.answers.values())
+        return any(
+            isinstance(answer, Readings) and answer.is_assay for answer in self.answers.values()
+        )
 
     @property
     def has_differences(self) -> bool:
@@ -93,14 +95,14 @@ class Contents:
         return next(iter(self.groups.fits)) if self.groups else None
 
     def charts(self) -> dict[str, Callable[[], Chart]]:
-        found: dict[str, Callable[[], Chart]] = {"Curve and gaps": self.main_chart}
+        charts: dict[str, Callable[[], Chart]] = {"Curve and gaps": self.main_chart}
         if comparison := self.comparison:
-            found["Gaps of the leading families"] = lambda: comparison.gaps_chart
+            charts["Gaps of the leading families"] = lambda: comparison.gaps_chart
         if self.analysis:
             with suppress(InputError):
                 view = straightened(self.analysis, chosen_view(self.analysis))
-                found["Straightened view"] = lambda: view.chart
-        return found | {
+                charts["Straightened view"] = lambda: view.chart
+        return charts | {
             name: partial(getattr, answer, "chart") for name, answer in self.answers.items()
         }
 
@@ -113,31 +115,31 @@ class Contents:
 
     def tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
         """At full precision."""
-        found = {
+        tables = {
             "Parameters": self._parameters,
             "Fitted values": self._fitted,
             "Checks": self.checks,
         }
         if comparison := self.comparison:
-            found["Families"] = lambda: comparison.table
+            tables["Families"] = lambda: comparison.table
         if groups := self.groups:
-            found |= {"Groups": lambda: groups.table, "Tests of groups": lambda: groups.tests}
+            tables |= {"Groups": lambda: groups.table, "Tests of groups": lambda: groups.tests}
         if groups and self.has_differences:
-            found["Differences"] = lambda: groups.differences(self.reference_group, self.level)
-        found |= {name: partial(getattr, answer, "table") for name, answer in self.answers.items()}
+            tables["Differences"] = lambda: groups.differences(self.reference_group, self.level)
+        tables |= {name: partial(getattr, answer, "table") for name, answer in self.answers.items()}
         if self.is_assay and can_read_back(self.fit.data):
-            found["Standards read back"] = self.fit.recovery
-        return found
+            tables["Standards read back"] = self.fit.recovery
+        return tables
 
     def _parameters(self) -> pd.DataFrame:
         fit = self.fit
-        own = pd.DataFrame({"value": fit.params, "standard error": fit.stderr}).join(
+        fitted = pd.DataFrame({"value": fit.params, "standard error": fit.stderr}).join(
             fit.intervals(self.level)
         )
-        table = pd.concat([own, fit.derived(self.level)]).rename_axis("parameter")
+        table = pd.concat([fitted, fit.derived(self.level)]).rename_axis("parameter")
         if self.groups:
             table.insert(
-                0, "group", next(label for label, own in self.groups.fits.items() if own is fit)
+                0, "group", next(label for label, other in self.groups.fits.items() if other is fit)
             )
         return (
             table.assign(note=fit.data.x_axis.say_meaning())
@@ -162,7 +164,7 @@ class Contents:
         return rows(self.fit)
 
     def checks(self) -> pd.DataFrame:
-        rows = {own.title: (own.result, own.message) for own in self.fit.checks}
+        rows = {check.title: (check.result, check.message) for check in self.fit.checks}
         return pd.DataFrame(
             list(rows.values()), pd.Index(list(rows), name="check"), ["result", "detail"]
         )

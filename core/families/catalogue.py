@@ -435,7 +435,7 @@ def _typed(text: str, x_name: str) -> Family:
 
 
 def contains(larger: Family, smaller: Family) -> bool:
-    return any(own == smaller.id or contains(FAMILIES[own], smaller) for own in larger.contains)
+    return any(name == smaller.id or contains(FAMILIES[name], smaller) for name in larger.contains)
 
 
 def with_shapes(shapes: frozenset[Shape]) -> list[Family]:

@@ -101,9 +101,9 @@ def _without_x(tree: Node) -> str:
 class _Parser:
     """Recursive descent: sums of products of signed powers of atoms."""
 
-    def __init__(self, text: str, found: list[Token]) -> None:
+    def __init__(self, text: str, tokens: list[Token]) -> None:
         self.text = text
-        self.waiting = [Token("end", "", len(text)), *reversed(found)]
+        self.waiting = [Token("end", "", len(text)), *reversed(tokens)]
         self.depth = 0
 
     @property

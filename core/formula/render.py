@@ -59,8 +59,8 @@ class _Writer:
             case "number":
                 return self.number(current.value)
             case "symbol":
-                own = latex_name(current.name) if self.latex else current.name
-                return _Piece(self.names.get(current.name, own), _ATOM)
+                name = latex_name(current.name) if self.latex else current.name
+                return _Piece(self.names.get(current.name, name), _ATOM)
             case "neg":
                 return self.negated(args[0])
             case "add" | "sub":

@@ -44,17 +44,17 @@ class FormulaError(InputError):
 
 
 def tokens(text: str, start: int = 0) -> list[Token]:
-    found: list[Token] = []
+    read: list[Token] = []
     for match in _TOKEN.finditer(text, start):
         kind, piece, place = str(match.lastgroup), match.group(), match.start()
         if kind == "name":
-            found.extend(_names(unicodedata.normalize("NFKC", piece), place))
+            read.extend(_names(unicodedata.normalize("NFKC", piece), place))
         elif kind == "raised":
             inner = tokens(f"^({unicodedata.normalize('NFKC', piece)})")
-            found.extend(token._replace(place=place) for token in inner)
+            read.extend(token._replace(place=place) for token in inner)
         else:
-            found.append(Token(kind, _SIGNS.get(piece, piece).replace("−", "-"), place))
-    return found
+            read.append(Token(kind, _SIGNS.get(piece, piece).replace("−", "-"), place))
+    return read
 
 
 def _names(word: str, place: int) -> Iterator[Token]:

@@ -58,11 +58,11 @@ def read_off(
             None if new.sigma is None else np.sqrt(averaged(new.sigma**2)),
             counts,
         )
-    found = inverse(estimate, marks, mean, level, means)
+    solved = inverse(estimate, marks, mean, level, means)
     low, high = estimate.data.x_range
-    found["distance"] = np.abs(found["x"] - (low + high) / 2)
-    inside = (found["x"].notna() & ~found["extrapolated"]).groupby(level=0).sum().to_numpy()
-    nearest = found.sort_values("distance", kind="stable").groupby(level=0).head(1).sort_index()
+    solved["distance"] = np.abs(solved["x"] - (low + high) / 2)
+    inside = (solved["x"].notna() & ~solved["extrapolated"]).groupby(level=0).sum().to_numpy()
+    nearest = solved.sort_values("distance", kind="stable").groupby(level=0).head(1).sort_index()
     x = nearest["x"].to_numpy()
     cases = [inside == 1, inside > 1, x < low, x > high]
     kinds = np.array(

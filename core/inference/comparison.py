@@ -97,9 +97,9 @@ def rank(curves: Mapping[str, Sequence[Estimate]], has_pattern: Callable[[str], 
     """Each family comes with one curve, or with one for each of the same groups."""
     if not curves:
         return Ranking({}, {}, (), None, ())
-    estimates = {name: own[0] for name, own in curves.items()}
+    estimates = {name: fitted[0] for name, fitted in curves.items()}
     judge = _Judge(_common_scale(curves), any(map(_is_within_known_errors, curves.values())))
-    entrants = {name: judge.entrant(own) for name, own in curves.items()}
+    entrants = {name: judge.entrant(fitted) for name, fitted in curves.items()}
     mean = judge.mean(curves[min(entrants, key=lambda name: entrants[name].deviance)])
 
     def is_unbeaten(entrant: Entrant) -> bool:
@@ -156,13 +156,15 @@ def _is_tied(entrant: Entrant, best: Entrant) -> bool:
 
 def _common_scale(curves: Mapping[str, Sequence[Estimate]]) -> float:
     """At which robust fits are compared, or 0 for least squares."""
-    robust = [own for own in curves.values() if own[0].spec.robust and own[0].df > 0]
-    return min((float(np.median(list(map(cautious_scale, own)))) for own in robust), default=0.0)
+    robust = [fitted for fitted in curves.values() if fitted[0].spec.robust and fitted[0].df > 0]
+    return min(
+        (float(np.median(list(map(cautious_scale, fitted)))) for fitted in robust), default=0.0
+    )
 
 
 def _is_within_known_errors(curves: Sequence[Estimate]) -> bool:
     """If no family is, the stated errors are too small, and χ² would reward any extra term."""
-    df, loss = sum(own.df for own in curves), sum(own.solution.rss for own in curves)
+    df, loss = sum(curve.df for curve in curves), sum(curve.solution.rss for curve in curves)
     is_plain = curves[0].data.known_errors and not curves[0].spec.robust
     return is_plain and df > 0 and chi_square_test(loss, df).p > CHECK_LEVEL
 
@@ -176,19 +178,19 @@ class _Judge:
 
     def entrant(self, curves: Sequence[Estimate]) -> Entrant:
         loss = sum(
-            robust_loss(own, self.scale) if self.scale else own.solution.rss for own in curves
+            robust_loss(curve, self.scale) if self.scale else curve.solution.rss for curve in curves
         )
         sound = sum(
-            own.is_sound and not len(poles(own, np.linspace(*own.data.x_range, 64)))
-            for own in curves
+            curve.is_sound and not len(poles(curve, np.linspace(*curve.data.x_range, 64)))
+            for curve in curves
         )
         return Entrant(
-            sum(len(own.values) for own in curves),
-            sum(own.df for own in curves),
+            sum(len(curve.values) for curve in curves),
+            sum(curve.df for curve in curves),
             deviance(curves, loss),
             sum(map(_search_charge, curves)),
             2 * sound > len(curves),
-            all(own.is_exact for own in curves),
+            all(curve.is_exact for curve in curves),
             loss if self.trusts_errors else None,
         )
 
@@ -202,13 +204,13 @@ class _Judge:
                 return robust_loss(curve, self.scale, gaps)
             return float(sample.variation[0])
 
-        loss, rows = sum(map(loss_of, best)), sum(len(own.data) for own in best)
+        loss, rows = sum(map(loss_of, best)), sum(len(curve.data) for curve in best)
         return Entrant(
             len(best),
             rows - len(best),
             deviance(best, loss),
             0.0,
-            is_exact=loss <= sum(own.sample.rounding[0] for own in best),
+            is_exact=loss <= sum(curve.sample.rounding[0] for curve in best),
             chi_square=loss if self.trusts_errors else None,
         )
 
@@ -226,23 +228,26 @@ def _rss_ratio(worse: Entrant, better: Entrant) -> float:
     return math.exp(min((worse.deviance - better.deviance) / worse.rows, 700))
 
 
-def _f_ratio_p(rival: Entrant, own: Entrant) -> float:
-    ratio, extra = _rss_ratio(own, rival), own.df - rival.df
-    if own.chi_square is not None and rival.chi_square is not None:
-        p = chi_square_test(own.chi_square - rival.chi_square, extra).p
+def _f_ratio_p(rival: Entrant, entrant: Entrant) -> float:
+    ratio, extra = _rss_ratio(entrant, rival), entrant.df - rival.df
+    if entrant.chi_square is not None and rival.chi_square is not None:
+        p = chi_square_test(entrant.chi_square - rival.chi_square, extra).p
     elif extra > 0:
         p = f_test("", ratio - 1, extra, 1.0, rival.df).p
     else:
-        p = float(special.fdtrc(own.df, rival.df, ratio * rival.df / own.df)) / _SHARED_NOISE
-    return p * math.exp(max(rival.charge - own.charge, 0) / 2)
+        p = (
+            float(special.fdtrc(entrant.df, rival.df, ratio * rival.df / entrant.df))
+            / _SHARED_NOISE
+        )
+    return p * math.exp(max(rival.charge - entrant.charge, 0) / 2)
 
 
-def _beats(rival: Entrant, own: Entrant, mean: Entrant) -> bool:
-    if rival.df < 1 or own.df < 1 or (own.is_exact and min(own.df, rival.df) < FEW_DF):
+def _beats(rival: Entrant, entrant: Entrant, mean: Entrant) -> bool:
+    if rival.df < 1 or entrant.df < 1 or (entrant.is_exact and min(entrant.df, rival.df) < FEW_DF):
         return False
-    if min(own.df, rival.df) >= FEW_DF or own.chi_square is not None:
-        return own.score - rival.score > CLEARLY_BETTER
-    level = float(np.clip(_LEVEL_PER_UNEXPLAINED / _rss_ratio(mean, own), *_F_LEVELS))
-    return _f_ratio_p(rival, own) < (
-        level if rival.df > 1 or own.df == 1 else level / _LUCK_OF_ONE_DF
+    if min(entrant.df, rival.df) >= FEW_DF or entrant.chi_square is not None:
+        return entrant.score - rival.score > CLEARLY_BETTER
+    level = float(np.clip(_LEVEL_PER_UNEXPLAINED / _rss_ratio(mean, entrant), *_F_LEVELS))
+    return _f_ratio_p(rival, entrant) < (
+        level if rival.df > 1 or entrant.df == 1 else level / _LUCK_OF_ONE_DF
     )

@@ -86,10 +86,10 @@ def _hessian(estimate: Estimate, tree: Node, extra: dict[str, Array]) -> tuple[A
     names, factor = estimate.problem.free, estimate.solution.factor
     slopes = [derivative(tree, name) for name in names]
     trees = (*slopes, *(derivative(slope, name) for slope in slopes for name in names))
-    found = evaluate_with_slopes(tree, trees, {**estimate.inner, **extra})[:-1]
-    second = found[len(names) :].reshape(len(names), len(names), *found.shape[1:])
+    derivatives = evaluate_with_slopes(tree, trees, {**estimate.inner, **extra})[:-1]
+    second = derivatives[len(names) :].reshape(len(names), len(names), *derivatives.shape[1:])
     second = np.tensordot(factor.T, np.tensordot(factor.T, second, (1, 1)), (1, 1))
-    return factor.T @ found[: len(names)], second
+    return factor.T @ derivatives[: len(names)], second
 
 
 def _second_derivatives(estimate: Estimate) -> tuple[Array, float, float]:

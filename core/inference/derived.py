@@ -30,8 +30,8 @@ def value_of(estimate: Estimate, formula: str) -> float:
 
 
 def quantities(estimate: Estimate) -> list[Quantity]:
-    applying = (own for own in estimate.family.derived if value_of(estimate, own.when) > 0)
-    return [Quantity(own, value_of(estimate, own.formula)) for own in applying]
+    applying = (record for record in estimate.family.derived if value_of(estimate, record.when) > 0)
+    return [Quantity(record, value_of(estimate, record.formula)) for record in applying]
 
 
 def quantity_interval(

@@ -116,12 +116,12 @@ def _scatter(estimate: Estimate, scaled: Array) -> Test | None:
     if np.ptp(fitted) <= 1e-9 * fitted.max() or np.ptp(size) <= 1e-9:
         return None
     if len(size) > _MOST_ROWS_FOR_RANKS:
-        found = stats.pearsonr(fitted, size)
-        return Test("correlation", float(found.statistic), float(found.pvalue))
+        correlation = stats.pearsonr(fitted, size)
+        return Test("correlation", float(correlation.statistic), float(correlation.pvalue))
     # Rounding makes ties equal, so that the ranks do not depend on row order.
     ranks = stats.rankdata(np.round([fitted / fitted.max(), size], 10), axis=1)
-    found = stats.pearsonr(*ranks)
-    return Test("Spearman's correlation", float(found.statistic), float(found.pvalue))
+    correlation = stats.pearsonr(*ranks)
+    return Test("Spearman's correlation", float(correlation.statistic), float(correlation.pvalue))
 
 
 def _normality(gaps: Array) -> Test:

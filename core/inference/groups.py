@@ -17,30 +17,30 @@ DIFFERENCE_LEVEL = 0.05
 _LEAST_ERROR = 1e-100
 
 
-def can_test(found: GroupEstimates) -> bool:
+def can_test(groups: GroupEstimates) -> bool:
     return (
-        len(found.fitted) > 1
-        and not found.spec.robust
-        and (found.df > 0 or found.whole.known_errors)
+        len(groups.fitted) > 1
+        and not groups.spec.robust
+        and (groups.df > 0 or groups.whole.known_errors)
     )
 
 
-def sharing_test(found: GroupEstimates, shared: tuple[str, ...]) -> Test | None:
+def sharing_test(groups: GroupEstimates, shared: tuple[str, ...]) -> Test | None:
     """The extra-sum-of-squares test between the fit and one that shares more, or fewer."""
-    if not can_test(found) or set(shared) == set(found.spec.shared):
+    if not can_test(groups) or set(shared) == set(groups.spec.shared):
         return None
-    fitted = found.fitted
+    fitted = groups.fitted
     places = [
-        own
-        for own, outcome in zip(found.places, found.outcomes, strict=True)
+        members
+        for members, outcome in zip(groups.places, groups.outcomes, strict=True)
         if isinstance(outcome, Estimate)
     ]
-    whole, spec = found.whole, replace(found.spec, shared=shared, start=())
+    whole, spec = groups.whole, replace(groups.spec, shared=shared, start=())
     if spec.scheme:
         # Sums of squares can be compared only under one set of weights.
         weights = np.ones(len(whole))
-        for rows, own in zip(places, fitted, strict=True):
-            weights[rows] = own.scheme_weights
+        for rows, curve in zip(places, fitted, strict=True):
+            weights[rows] = curve.scheme_weights
         whole, spec = replace(whole, weights=weights), replace(spec, scheme=None)
     if set(shared) == set(spec.free):
         one = estimate(whole.part(np.concatenate(places)), replace(spec, shared=()))
@@ -49,18 +49,18 @@ def sharing_test(found: GroupEstimates, shared: tuple[str, ...]) -> Test | None:
         other = estimate_groups(whole, places, spec)
         if len(other.fitted) < len(fitted):
             return None
-        if len(added := set(shared) - set(found.spec.shared)) == 1 and _turns_round(found, other):
+        if len(added := set(shared) - set(groups.spec.shared)) == 1 and _turns_round(groups, other):
             return _wald_test(fitted, added.pop())
         rival = other.loss, other.df
     (loss, df), (simple_loss, simple_df) = sorted(
-        [(found.loss, found.df), rival], key=lambda pair: pair[1]
+        [(groups.loss, groups.df), rival], key=lambda pair: pair[1]
     )
     gain, extra = max(simple_loss - loss, 0), simple_df - df
     if whole.known_errors:
         return chi_square_test(gain, extra)
     if df < 1:
         return None
-    rounding = sum(float(own.sample.rounding[0]) for own in fitted)
+    rounding = sum(float(curve.sample.rounding[0]) for curve in fitted)
     return f_test("F test", gain * (gain > rounding), extra, max(loss, rounding), df)
 
 
@@ -96,17 +96,17 @@ def _difference(curve: Estimate, reference: Estimate) -> Array:
     return difference
 
 
-def contrast(own: Estimate, reference: Estimate, level: float) -> pd.DataFrame:
+def contrast(curve: Estimate, reference: Estimate, level: float) -> pd.DataFrame:
     """By parameter: the difference and the ratio, each with its interval by the delta method.
 
     The ratio's is symmetric in the logarithm, and given only where both values are clear of 0
     and are not phases."""
-    spec = own.spec
+    spec = curve.spec
     apart = [place for place, name in enumerate(spec.free) if name not in spec.shared]
-    values = np.array([own.values, reference.values])[:, apart]
-    factors = np.array([each.slopes @ each.error_factor for each in (own, reference)])[:, apart]
-    df = np.array([own.scatter.df, reference.scatter.df])
-    is_pooled = own.known_scatter is not None and not spec.robust
+    values = np.array([curve.values, reference.values])[:, apart]
+    factors = np.array([each.slopes @ each.error_factor for each in (curve, reference)])[:, apart]
+    df = np.array([curve.scatter.df, reference.scatter.df])
+    is_pooled = curve.known_scatter is not None and not spec.robust
 
     def reach(scaled: np.ndarray) -> np.ndarray:
         private = np.sum(scaled[..., : len(apart)] ** 2, axis=-1)
@@ -116,9 +116,9 @@ def contrast(own: Estimate, reference: Estimate, level: float) -> pd.DataFrame:
         return t * np.sqrt(private.sum(0) + common)
 
     with np.errstate(all="ignore"):
-        difference, half = _difference(own, reference)[apart], reach(factors)
-        clear = (np.abs(values) > own.quantile(level) * np.hypot.reduce(factors, axis=-1)).all(0)
-        clear &= ~np.isin(spec.free, list(dict(own.problem.coordinates.phases)))[apart]
+        difference, half = _difference(curve, reference)[apart], reach(factors)
+        clear = (np.abs(values) > curve.quantile(level) * np.hypot.reduce(factors, axis=-1)).all(0)
+        clear &= ~np.isin(spec.free, list(dict(curve.problem.coordinates.phases)))[apart]
         ratio = np.where(clear & (values[0] * values[1] > 0), values[0] / values[1], np.nan)
         fold = np.exp(reach(factors / values[..., None]))
         columns = {"difference": difference, "low": difference - half, "high": difference + half}

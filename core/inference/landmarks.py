@@ -34,8 +34,8 @@ def frequency(estimate: Estimate) -> float:
     """The highest angular frequency in the curve, or 0."""
     rates = estimate.problem.model.rates
     values = {**estimate.inner, "x": np.array(estimate.data.x_range)}
-    found = np.abs([evaluate(rate, values) for rate in rates])
-    return float(found[np.isfinite(found)].max(initial=0))
+    speeds = np.abs([evaluate(rate, values) for rate in rates])
+    return float(speeds[np.isfinite(speeds)].max(initial=0))
 
 
 def even_grid(estimate: Estimate, low: float, high: float, least: int, most: int) -> Array:
@@ -84,15 +84,15 @@ def poles(estimate: Estimate, grid: Array | None = None) -> Array:
     def zeros(part: Node) -> Array:
         return _sign_changes(lambda x: evaluate(part, {**inner, "x": x}), searched)
 
-    found = np.concatenate([zeros(part) for part in below])
+    places = np.concatenate([zeros(part) for part in below])
     # A zero below the line is no pole if the curve stays finite there, as in sin(x)/x.
-    nudge = np.maximum(1e-9 * np.abs(found), 1e-12 * estimate.data.x_axis.spread)
+    nudge = np.maximum(1e-9 * np.abs(places), 1e-12 * estimate.data.x_axis.spread)
     with np.errstate(all="ignore"):
         near, far = (
-            np.abs(estimate.curve(found + reach * nudge * np.array([[-1], [1]])))
+            np.abs(estimate.curve(places + reach * nudge * np.array([[-1], [1]])))
             for reach in (1, 1e3)
         )
-        return np.unique(found[((near > 3 * far) | np.isinf(near)).any(axis=0)])
+        return np.unique(places[((near > 3 * far) | np.isinf(near)).any(axis=0)])
 
 
 def reachable_poles(estimate: Estimate) -> Array:

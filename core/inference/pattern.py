@@ -61,18 +61,18 @@ def pattern(estimate: Estimate) -> Pattern:
         slopes = estimate.problem.model.slopes_and_curve(
             x, estimate.solution.params, estimate.given
         )
-    own = _orthonormal(
+    basis = _orthonormal(
         np.nan_to_num(slopes[:-1] * root, posinf=0, neginf=0), np.empty((0, len(x))), 1e-10
     )
 
     unit = 2 * (x - x[0]) / ((x[-1] - x[0]) or 1) - 1
-    powers = np.cos(np.outer(np.arange(len(own) + 2), np.arccos(unit.clip(-1, 1))))  # Chebyshev's
+    powers = np.cos(np.outer(np.arange(len(basis) + 2), np.arccos(unit.clip(-1, 1))))  # Chebyshev's
     ranks = np.pi * (np.arange(len(x)) + 0.5) / len(x)
     count = min(_MOST_WAVES, estimate.df // 3)
-    cosines = np.cos(np.outer(np.arange(1, len(own) + count + 1), ranks))
-    extras = {"bend": _orthonormal(powers * root, own, _NEW_DIRECTION, 1)}
+    cosines = np.cos(np.outer(np.arange(1, len(basis) + count + 1), ranks))
+    extras = {"bend": _orthonormal(powers * root, basis, _NEW_DIRECTION, 1)}
     if count > 1:
-        extras["waves"] = _orthonormal(cosines * root, own, _NEW_DIRECTION, count)
+        extras["waves"] = _orthonormal(cosines * root, basis, _NEW_DIRECTION, count)
 
     runs = runs_test(gaps)
     p_values, shapes = {"runs": runs.p}, {"runs": gaps}
@@ -93,7 +93,7 @@ def pattern(estimate: Estimate) -> Pattern:
 
 def strongest(patterns: Sequence[Pattern]) -> Pattern:
     """The clearest of several groups' patterns, with Bonferroni's correction."""
-    best = min(patterns, key=lambda own: own.p)
+    best = min(patterns, key=lambda test: test.p)
     return replace(best, p=min(1.0, best.p * len(patterns)))
 
 

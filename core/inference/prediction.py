@@ -31,12 +31,15 @@ class NewPoints:
         check_one_kind(weights, sigma)
         given = {"weights": weights, "sigma": sigma, "replicates": replicates}
         return NewPoints(
-            *(None if own is None else positive(own, role, count) for role, own in given.items())
+            *(
+                None if values is None else positive(values, role, count)
+                for role, values in given.items()
+            )
         )
 
     def __getitem__(self, places: Array) -> "NewPoints":
-        own = self.weights, self.sigma, self.replicates
-        return NewPoints(*(None if values is None else values[places] for values in own))
+        parts = self.weights, self.sigma, self.replicates
+        return NewPoints(*(None if values is None else values[places] for values in parts))
 
     def variance(self, estimate: Estimate, x: Array, target: Array) -> Array:
         """On the fitted scale; NaN where the data's own weights leave it open."""
@@ -102,8 +105,8 @@ def inverse(
         confidence = _stretch(estimate, marks.grid, x, wanted, level, None)
         prediction = _stretch(estimate, marks.grid, x, wanted, level, new[which])
     edges = dict(zip(BAND_COLUMNS, (*confidence, *prediction), strict=True))
-    found = pd.DataFrame({"x": x, **edges}, index=which)
-    table = pd.DataFrame({"y": y}).join(found)
+    solved = pd.DataFrame({"x": x, **edges}, index=which)
+    table = pd.DataFrame({"y": y}).join(solved)
     return table.assign(extrapolated=is_beyond(estimate, table["x"].to_numpy()))
 
 
@@ -157,8 +160,8 @@ def _stretch(
     is_open = np.zeros(good.shape, bool)
     for place, start in enumerate(np.searchsorted(grid, x)):
         # A wave's bands come round again, so the search need not leave the neighbourhood.
-        own = slice(max(start - 4000, 0), start + 4000)
-        near, parts = grid[own], (on_grid[0][own], on_grid[1][own])
+        block = slice(max(start - 4000, 0), start + 4000)
+        near, parts = grid[block], (on_grid[0][block], on_grid[1][block])
         finite = ~(np.isinf(parts[0]) | np.isinf(parts[1])) | ~is_beyond(estimate, near)
         outside = np.flatnonzero(~(margin(near, parts, every[[place]]) >= 0) & finite)
         left, right = outside[near[outside] < x[place]], outside[near[outside] > x[place]]

@@ -80,7 +80,7 @@ class _Profile:
             tuple(other for other in problem.free if other != name),
             tuple(bound for bound in estimate.spec.bounds if bound[0] != name),
         )
-        self.own = Mapped([problem.holding(name)], self.model.parameters)
+        self.inner_value = Mapped([problem.holding(name)], self.model.parameters)
         t = estimate.quantile(level)
         self.rise = t**2 * estimate.scatter.variance
         along = estimate.slopes[place] @ estimate.error_factor
@@ -113,7 +113,7 @@ class _Profile:
 
     def _point(self, value: float, others: Array, rss: float) -> _Point:
         problem, given = self.estimate.problem, self._holding(value).given
-        params = np.insert(others, self.place, self.own(others[None], given)[0][0, 0])
+        params = np.insert(others, self.place, self.inner_value(others[None], given)[0][0, 0])
         excess = math.sqrt(max(rss - self.estimate.solution.rss, 0) / self.rise) - 1
         # In the mirror image, the held value plays another parameter's part.
         inner = {**self.estimate.params, **dict(zip(problem.free, params, strict=True))}
@@ -189,8 +189,8 @@ class _Profile:
             if share not in known:
                 guess = inside.params + share * (outside.params - inside.params)
                 known[share] = self.at(guess, furthest_inside())
-            found = min(known[share].excess, 1e6)
-            return 0.0 if abs(found) < self.tolerance else found
+            excess = min(known[share].excess, 1e6)
+            return 0.0 if abs(excess) < self.tolerance else excess
 
         brentq(excess, 0, 1, xtol=1e-9, maxiter=60, disp=False)
         last = furthest_inside()

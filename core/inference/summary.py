@@ -26,15 +26,15 @@ def rss(estimate: Estimate) -> float:
 
 def shown_rss(*curves: Estimate) -> float:
     """Gaps at the level of rounding count as 0."""
-    return sum(0.0 if own.is_exact else rss(own) for own in curves)
+    return sum(0.0 if curve.is_exact else rss(curve) for curve in curves)
 
 
 def r_squared(*curves: Estimate) -> float:
     """With several curves, the gaps are set against each group's own mean."""
     samples = list(map(_direct, curves))
-    total = sum(float(own.variation[0]) for own in samples)
-    is_exact = all(own.is_exact for own in curves)
-    if is_exact or total <= sum(own.rounding[0] for own in samples):
+    total = sum(float(sample.variation[0]) for sample in samples)
+    is_exact = all(curve.is_exact for curve in curves)
+    if is_exact or total <= sum(sample.rounding[0] for sample in samples):
         return float(is_exact)
     share = 1 - sum(map(rss, curves)) / total
     return 0.0 if abs(share) < 1e-14 else share
@@ -43,21 +43,21 @@ def r_squared(*curves: Estimate) -> float:
 def deviance(curves: Sequence[Estimate], loss: float) -> float:
     """Minus twice the log-likelihood of y, given a sum of squares on the fitted scale."""
     rows, rounding = (
-        sum(len(own.data) for own in curves),
-        sum(own.sample.rounding[0] for own in curves),
+        sum(len(curve.data) for curve in curves),
+        sum(curve.sample.rounding[0] for curve in curves),
     )
     value = rows * (math.log(2 * math.pi / rows) + math.log(max(loss, rounding)) + 1)
-    for own in curves:
-        if own.weights is not None:
-            value -= float(np.log(own.weights).sum())
-        if own.spec.log:
-            value += 2 * float(own.sample.y.sum())  # the Jacobian of the logarithm
+    for curve in curves:
+        if curve.weights is not None:
+            value -= float(np.log(curve.weights).sum())
+        if curve.spec.log:
+            value += 2 * float(curve.sample.y.sum())  # the Jacobian of the logarithm
     return value
 
 
 def aic(*curves: Estimate) -> float:
-    fitted = deviance(curves, sum(own.solution.rss for own in curves))
-    return fitted + 2 * (sum(len(own.values) for own in curves) + 1)
+    fitted = deviance(curves, sum(curve.solution.rss for curve in curves))
+    return fitted + 2 * (sum(len(curve.values) for curve in curves) + 1)
 
 
 def small_sample_term(rows: int, parameters: int) -> float:
@@ -67,5 +67,8 @@ def small_sample_term(rows: int, parameters: int) -> float:
 
 
 def aicc(*curves: Estimate) -> float:
-    rows, parameters = sum(len(own.data) for own in curves), sum(len(own.values) for own in curves)
+    rows, parameters = (
+        sum(len(curve.data) for curve in curves),
+        sum(len(curve.values) for curve in curves),
+    )
     return aic(*curves) + small_sample_term(rows, parameters)

@@ -75,7 +75,7 @@ class Comparison:
         table, ranking = self._table, self.ranking
         patterns = map(self.pattern, table.index)
         columns = {
-            "family": [own.family.title for own in ranking.estimates.values()],
+            "family": [estimate.family.title for estimate in ranking.estimates.values()],
             "support": [verdict.support(ranking, name) for name in table.index],
             "pattern in the gaps": list(map(pattern_name, patterns)),
             "parameters": table["parameters"],

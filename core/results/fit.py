@@ -147,11 +147,11 @@ class Fit:
         """Quantities such as a doubling time, in the units of the parameters, with intervals."""
         profile = partial(self.interval, level=level)
         rows = {
-            own.record.name: (
-                own.value,
-                *derived.quantity_interval(self.estimate, own.record.formula, level, profile),
+            quantity.record.name: (
+                quantity.value,
+                *derived.quantity_interval(self.estimate, quantity.record.formula, level, profile),
             )
-            for own in derived.quantities(self.estimate)
+            for quantity in derived.quantities(self.estimate)
         }
         names = pd.Index(list(rows), name="quantity")
         return pd.DataFrame(list(rows.values()), names, ["value", "low", "high"], float)
@@ -164,7 +164,9 @@ class Fit:
         """By percent: the x at which the response has gone that far between its plateaus."""
         percents = pd.Index(column(percent, "percent")[0], name="percent")
         profile = partial(self.interval, level=level)
-        rows = [derived.effective_x(self.estimate, float(own), level, profile) for own in percents]
+        rows = [
+            derived.effective_x(self.estimate, float(value), level, profile) for value in percents
+        ]
         return self._as_given(
             pd.DataFrame(rows, percents, ["x", "low", "high"]), "x", "low", "high"
         )
@@ -197,8 +199,8 @@ class Fit:
         """A row for each x that gives each y, or one row with x missing where none does."""
         given = _asked_numbers(ys)
         new = prediction.NewPoints.checked(len(given), weights, sigma, replicates)
-        found = prediction.inverse(self.estimate, self.landmarks, given, level, new)
-        return self._as_given(found.reset_index(drop=True), "x", *prediction.BAND_COLUMNS)
+        table = prediction.inverse(self.estimate, self.landmarks, given, level, new)
+        return self._as_given(table.reset_index(drop=True), "x", *prediction.BAND_COLUMNS)
 
     def unknowns(
         self,
@@ -273,15 +275,15 @@ class Fit:
 
 
 def _asked(values: Any, role: str) -> Array:
-    found, findings = column(values, role)
+    numbers, findings = column(values, role)
     if any(finding.code == "rows_left_out" for finding in findings):
-        unread = np.atleast_1d(np.asarray(values, object)).ravel()[pd.isna(found)]
+        unread = np.atleast_1d(np.asarray(values, object)).ravel()[pd.isna(numbers)]
         raise InputError(f"Some values of {role} could not be read: {listing(unread.tolist())}.")
-    return found
+    return numbers
 
 
 def _asked_numbers(ys: Any) -> Array:
-    found = _asked(ys, "y")
-    if found.dtype.kind != "f":
+    readings = _asked(ys, "y")
+    if readings.dtype.kind != "f":
         raise InputError("y must be numbers.")
-    return found
+    return readings

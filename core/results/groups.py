@@ -42,13 +42,15 @@ class GroupFit:
     @cached_property
     def fits(self) -> dict[Any, Fit]:
         pairs = zip(self.labels, self.estimates.outcomes, strict=True)
-        return {label: Fit(own) for label, own in pairs if isinstance(own, Estimate)}
+        return {label: Fit(outcome) for label, outcome in pairs if isinstance(outcome, Estimate)}
 
     @cached_property
     def skipped(self) -> dict[Any, str]:
         """Why each group that has no fit has none."""
         pairs = zip(self.labels, self.estimates.outcomes, strict=True)
-        failed = {label: str(own) for label, own in pairs if isinstance(own, InputError)}
+        failed = {
+            label: str(outcome) for label, outcome in pairs if isinstance(outcome, InputError)
+        }
         return failed | dict.fromkeys(self.empty, "It has no row with both x and y.")
 
     @property
@@ -68,12 +70,12 @@ class GroupFit:
     def params(self) -> pd.DataFrame:
         """A row for each group, empty for one that was skipped."""
         fixed = dict(self.estimates.spec.fixed)
-        return self._by_parameter([own.values for own in self.estimates.fitted], fixed)
+        return self._by_parameter([curve.values for curve in self.estimates.fitted], fixed)
 
     @property
     def stderr(self) -> pd.DataFrame:
         fixed = {name: 0.0 for name, _ in self.estimates.spec.fixed}
-        return self._by_parameter([own.errors for own in self.estimates.fitted], fixed)
+        return self._by_parameter([curve.errors for curve in self.estimates.fitted], fixed)
 
     @property
     def rss(self) -> float:
@@ -107,7 +109,9 @@ class GroupFit:
         """For each parameter: against the fit that shares it, or that frees it if it is shared."""
         free, shared = self.estimates.spec.free, set(self.shared)
         tests = {
-            name: sharing_test(self.estimates, tuple(own for own in free if own in shared ^ {name}))
+            name: sharing_test(
+                self.estimates, tuple(other for other in free if other in shared ^ {name})
+            )
             for name in free
         }
         return {name: test for name, test in tests.items() if test}
@@ -118,7 +122,9 @@ class GroupFit:
         tests = (
             {"whole curve": self.curves_test} if self.curves_test else {}
         ) | self.parameter_tests
-        rows = [(own.statistic, own.df[0], (*own.df, np.inf)[1], own.p) for own in tests.values()]
+        rows = [
+            (test.statistic, test.df[0], (*test.df, np.inf)[1], test.p) for test in tests.values()
+        ]
         statistic = "χ²" if self.estimates.whole.known_errors else "F"
         return pd.DataFrame(
             rows, pd.Index(list(tests), name="differs in"), [statistic, "df1", "df2", "p"]
@@ -146,9 +152,13 @@ class GroupFit:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         doubtful = [label for label, fit in self.fits.items() if not fit.estimate.is_sound]
-        own = group_findings(self.estimates, self.skipped, doubtful)
+        notes = group_findings(self.estimates, self.skipped, doubtful)
         return worst_first(
-            [*own, *self.estimates.whole.findings, *restated_findings(self.estimates.whole.x_axis)]
+            [
+                *notes,
+                *self.estimates.whole.findings,
+                *restated_findings(self.estimates.whole.x_axis),
+            ]
         )
 
     def drawn(self, look: Look) -> Chart:

@@ -132,12 +132,12 @@ def _solved(normal: Array, damping: Array, pull: Array) -> Array:
 
 def _linearise(model: Model, sample: Sample, theta: Array) -> tuple[Array, Array, Array, Array]:
     """The merit, the normal equations with columns of length 1, and the scale that undoes that."""
-    found = project(model, sample, theta, slopes=True)
-    slopes = found.slopes
+    projection = project(model, sample, theta, slopes=True)
+    slopes = projection.slopes
     normal = np.vecdot(slopes[..., :, None, :], slopes[..., None, :, :])
     lengths = normal.diagonal(0, -2, -1)
-    scale = (lengths > _ABSORBED * found.sizes) / np.sqrt(lengths)
-    pull = np.vecdot(slopes, found.gaps[..., None, :]) * scale
+    scale = (lengths > _ABSORBED * projection.sizes) / np.sqrt(lengths)
+    pull = np.vecdot(slopes, projection.gaps[..., None, :]) * scale
     if model.bounds:
         low, high = model.nonlinear_limits
         scale = scale * ~np.where(pull < 0, theta <= low, theta >= high)
@@ -145,4 +145,4 @@ def _linearise(model: Model, sample: Sample, theta: Array) -> tuple[Array, Array
         usable = np.isfinite(pull * scale) & (scale > 0)
         scale, pull = np.where(usable, scale, 0), np.where(usable, pull, 0)
         normal = np.where(usable[..., :, None] & usable[..., None, :], normal, 0)
-    return found.merit, normal * scale[..., :, None] * scale[..., None, :], pull, scale
+    return projection.merit, normal * scale[..., :, None] * scale[..., None, :], pull, scale

@@ -15,9 +15,11 @@ _CLEAR_SIGNAL = 30.0
 """Below this F ratio against the mean, a feature of the noise could rival the curve."""
 
 
-def suspect(model: Model, sample: Sample, theta: Array, found: Projection, typical: Array) -> Array:
+def suspect(
+    model: Model, sample: Sample, theta: Array, projection: Projection, typical: Array
+) -> Array:
     """(curves,): patterned gaps, a faint signal, or a parameter that the fit no longer feels."""
-    gaps, rss, count = found.gaps[:, 0], found.merit[:, 0], len(model.parameters)
+    gaps, rss, count = projection.gaps[:, 0], projection.merit[:, 0], len(model.parameters)
     free = sample.counts - count
     # One wild gap hides any pattern in the others, and may itself mark a wrong curve.
     wildest = np.maximum.reduce(gaps * gaps, -1)
@@ -26,5 +28,5 @@ def suspect(model: Model, sample: Sample, theta: Array, found: Projection, typic
         wildest * free < rss * (_WILD + _WILD_SHARE * free)
     )
     is_clear = (sample.variation - rss) * free > _CLEAR_SIGNAL * count * rss
-    felt = np.vecdot(found.slopes, found.slopes) * np.maximum(np.abs(theta), typical) ** 2
+    felt = np.vecdot(projection.slopes, projection.slopes) * np.maximum(np.abs(theta), typical) ** 2
     return ~(is_random & is_clear & (np.minimum.reduce(felt[:, 0], -1) * free >= rss))

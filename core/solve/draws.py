@@ -68,13 +68,13 @@ class _Dice:
         """Log-uniform between two sizes, and further out on a wide draw."""
         return np.sqrt(low * high) * (high / low) ** ((self.size - 0.5) * self.reach)
 
-    def shares(self, own: int, every: int) -> list[Array]:
+    def shares(self, count: int, every: int) -> list[Array]:
         """Which candidates take each option: most go to the role's own."""
-        if (own, every) not in self._shares:
-            rest = _FALLBACK_SHARE if every > own else 0.0
-            chosen = np.interp(self.option, [0, 1 - rest, 1], [0, own, every]).astype(int)
-            self._shares[own, every] = [chosen == option for option in range(every)]
-        return self._shares[own, every]
+        if (count, every) not in self._shares:
+            rest = _FALLBACK_SHARE if every > count else 0.0
+            chosen = np.interp(self.option, [0, 1 - rest, 1], [0, count, every]).astype(int)
+            self._shares[count, every] = [chosen == option for option in range(every)]
+        return self._shares[count, every]
 
     def mix(self, role: Role) -> Array:
         """(count, 3): what to take of a reference at a random x, the first x and the last."""
@@ -142,7 +142,7 @@ def _drawn(
 
 def _frequencies(sample: Sample, gaps: Array, dice: _Dice) -> Array:
     """(curves, count): the periodogram's peaks and their harmonics, or anything up to Nyquist."""
-    found = sample.nyquist * dice.size
+    frequencies = sample.nyquist * dice.size
     peaks = dice.kind < 0.6
     harmonic = np.select([dice.side < 0.7, dice.side < 0.9], [1, 0.5], 2) if dice.reach > 1 else 1
     # Ranks follow the order of `option`, so that each share of the draws gets every peak.
@@ -156,8 +156,8 @@ def _frequencies(sample: Sample, gaps: Array, dice: _Dice) -> Array:
             # A product of two waves shows as their sum and their difference.
             apart, middle = np.abs(raw[0] - raw[1:3]), (raw[0] + raw[1:3]) / 2
             best = np.concatenate([best[:3], raw[:3], *[apart / 2, middle, apart] * 2, best, raw])
-        found[curve, peaks] = best[ranks % len(best)]
-    return found * harmonic
+        frequencies[curve, peaks] = best[ranks % len(best)]
+    return frequencies * harmonic
 
 
 def _bring_within(value: Array, model: Model, place: int, dice: _Dice) -> None:

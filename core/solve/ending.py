@@ -68,9 +68,9 @@ def endings(model: Model, sample: Sample, fit: Polished, typical: Array) -> list
         if fit.full.singular[curve, -1] > SHAKY:
             directions = directions[:0]
         directions = np.vstack([directions, np.diag(sizes[curve])[felt[curve] < SHAKY]])
-        own = sample.take(np.array([curve])) if sample.curves > 1 else sample
-        tied = _always_dependent(model, own) or (
-            exact[curve] and _idle_term(model, own, fit, curve)
+        alone = sample.take(np.array([curve])) if sample.curves > 1 else sample
+        tied = _always_dependent(model, alone) or (
+            exact[curve] and _idle_term(model, alone, fit, curve)
         )
         result[curve] = Ending(Kind.NOT_UNIQUE if tied else Kind.NO_BEST_FIT, directions)
     return result

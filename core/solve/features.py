@@ -23,7 +23,7 @@ def in_a_row(model: Model, sample: Sample, count: int, seed: int) -> Array:
     width = slot * _NARROWEST * (_WIDEST / _NARROWEST) ** generator.random(count)
     at = dict(zip(names, np.moveaxis(centres, -1, 0), strict=True))
 
-    found = np.full((sample.curves, count, len(model.nonlinear)), np.nan)
+    starts = np.full((sample.curves, count, len(model.nonlinear)), np.nan)
     values = dict(sample.given)
     for step in model.plan:
         option = step.options[0]
@@ -36,8 +36,8 @@ def in_a_row(model: Model, sample: Sample, count: int, seed: int) -> Array:
         value = option.parameter(
             values, memory, 1 / part if option.role in RECIPROCAL_ROLES else part
         )
-        found[..., model.nonlinear.index(step.name)], values[step.name] = value, value[..., None]
-    return np.clip(found, *model.nonlinear_limits)
+        starts[..., model.nonlinear.index(step.name)], values[step.name] = value, value[..., None]
+    return np.clip(starts, *model.nonlinear_limits)
 
 
 def _centres(sample: Sample, curve: int, slots: Array) -> Array:

@@ -30,7 +30,7 @@ class State:
     """Each list has an array for each batch, leading with the curves' axis."""
 
     shared: Array
-    own: list[Array]
+    private: list[Array]
     typical: list[Array]
     each_rss: list[Array]
 
@@ -51,12 +51,14 @@ class _Reduced:
 
 class Joint:
     def __init__(self, model: Model, shared: tuple[str, ...], batches: Sequence[Sample]) -> None:
-        own = tuple(name for name in model.parameters if name not in shared)
-        self.names, self.batches, self.count = shared, batches, len(own)
-        self.inner = model_of(model.tree, own, tuple(b for b in model.bounds if b[0] in own))
-        self.full = model_of(model.tree, own + shared, model.bounds)
-        self.order = [(own + shared).index(name) for name in model.parameters]
-        self.low, self.high = self.full.low[len(own) :], self.full.high[len(own) :]
+        private = tuple(name for name in model.parameters if name not in shared)
+        self.names, self.batches, self.count = shared, batches, len(private)
+        self.inner = model_of(
+            model.tree, private, tuple(b for b in model.bounds if b[0] in private)
+        )
+        self.full = model_of(model.tree, private + shared, model.bounds)
+        self.order = [(private + shared).index(name) for name in model.parameters]
+        self.low, self.high = self.full.low[len(private) :], self.full.high[len(private) :]
         self.rounding = sum(float(batch.rounding.sum()) for batch in batches)
 
     def _given(self, shared: Array) -> list[Sample]:
@@ -66,31 +68,34 @@ class Joint:
     def searched(self, shared: Array) -> State:
         """Every curve's own parameters, found from nothing."""
         shared = np.clip(shared, self.low, self.high)
-        found = [solve(self.inner, batch) for batch in self._given(shared)]
+        by_batch = [solve(self.inner, batch) for batch in self._given(shared)]
         parts = (
-            [np.array([getattr(own, name) for own in solutions]) for solutions in found]
+            [
+                np.array([getattr(solution, name) for solution in solutions])
+                for solutions in by_batch
+            ]
             for name in ("params", "typical", "rss")
         )
         return State(shared, *parts)
 
     def moved(self, state: State, shared: Array, follow: list[Array] | None = None) -> State:
         """Every curve's own parameters, found near where they were."""
-        own, each_rss = [], []
+        private, each_rss = [], []
         for place, batch in enumerate(self._given(shared)):
-            before = state.own[place]
+            before = state.private[place]
             after = before + follow[place] @ (shared - state.shared) if follow else before
             starts = np.clip(np.stack([after, before], axis=1), self.inner.low, self.inner.high)
             params, rss = approach(self.inner, batch, starts, state.typical[place])
-            own.append(params)
+            private.append(params)
             each_rss.append(rss)
-        return State(shared, own, state.typical, each_rss)
+        return State(shared, private, state.typical, each_rss)
 
     def _reduced(self, state: State, at_bounds: bool = True) -> _Reduced:
         count, tails, follow, wholes = self.count, [], [], []
-        for batch, own in zip(self.batches, state.own, strict=True):
-            params = np.hstack([own, np.tile(state.shared, (len(own), 1))])
+        for batch, private in zip(self.batches, state.private, strict=True):
+            params = np.hstack([private, np.tile(state.shared, (len(private), 1))])
             whole = np.nan_to_num(triangle(self.full, batch, params), posinf=0, neginf=0)
-            frozen = at_bounds & ((own <= self.inner.low) | (own >= self.inner.high))
+            frozen = at_bounds & ((private <= self.inner.low) | (private >= self.inner.high))
             factor = linearised(whole[:, : count + 1, : count + 1], frozen).factor()
             basis, rest = whole[..., :count] @ factor, whole[..., count:]
             coupling = basis.swapaxes(1, 2) @ rest
@@ -130,12 +135,12 @@ class Joint:
                 return moved
             fresh = self.searched(moved.shared)
             better = [new < old for new, old in zip(fresh.each_rss, moved.each_rss, strict=True)]
-            own = [
+            private = [
                 np.where(chosen[:, None], new, old)
-                for chosen, new, old in zip(better, fresh.own, moved.own, strict=True)
+                for chosen, new, old in zip(better, fresh.private, moved.private, strict=True)
             ]
             each_rss = list(map(np.fmin, fresh.each_rss, moved.each_rss))
-            state = State(moved.shared, own, fresh.typical, each_rss)
+            state = State(moved.shared, private, fresh.typical, each_rss)
             if state.rss >= moved.rss * (1 - 1e-9):
                 return moved
         return self.descended(state, typical)
@@ -143,17 +148,19 @@ class Joint:
     def solutions(self, state: State) -> list[list[Solution]]:
         """For each batch. A factor's last columns, one for each shared parameter, are common to
         all curves, and carry the covariance between them."""
-        batches = zip(self._given(state.shared), state.own, state.typical, strict=True)
-        found = [refine(self.inner, *parts) for parts in batches]
-        state = replace(state, own=[np.array([own.params for own in some]) for some in found])
+        batches = zip(self._given(state.shared), state.private, state.typical, strict=True)
+        solutions = [refine(self.inner, *parts) for parts in batches]
+        state = replace(
+            state, private=[np.array([solution.params for solution in some]) for some in solutions]
+        )
         reduced = self._reduced(state, at_bounds=False)
         common, kind = reduced.local.factor()[0], self._kind(state, reduced)
         return [
             [
-                self._joined(own, state.shared, follows, common, kind)
-                for own, follows in zip(some, follow, strict=True)
+                self._joined(solution, state.shared, follows, common, kind)
+                for solution, follows in zip(some, follow, strict=True)
             ]
-            for some, follow in zip(found, reduced.follow, strict=True)
+            for some, follow in zip(solutions, reduced.follow, strict=True)
         ]
 
     def _kind(self, state: State, reduced: _Reduced) -> Kind:
@@ -169,19 +176,22 @@ class Joint:
         )
 
     def _joined(
-        self, own: Solution, shared: Array, follow: Array, common: Array, kind: Kind
+        self, solution: Solution, shared: Array, follow: Array, common: Array, kind: Kind
     ) -> Solution:
         count, size = self.count, len(self.order)
         factor = np.zeros((size, size))
-        factor[:count, :count] = own.factor
+        factor[:count, :count] = solution.factor
         factor[:count, count:], factor[count:, count:] = follow @ common, common
         ending = SOUND
         if kind is not Kind.SOUND:
             ending = Ending(kind, np.hstack([follow.T, np.eye(len(shared))])[:, self.order])
-        elif own.ending.directions is not None:
-            directions = np.pad(own.ending.directions, ((0, 0), (0, len(shared))))
-            ending = Ending(own.ending.kind, directions[:, self.order])
-        params, typical = np.append(own.params, shared), np.append(own.typical, np.abs(shared))
+        elif solution.ending.directions is not None:
+            directions = np.pad(solution.ending.directions, ((0, 0), (0, len(shared))))
+            ending = Ending(solution.ending.kind, directions[:, self.order])
+        params, typical = (
+            np.append(solution.params, shared),
+            np.append(solution.typical, np.abs(shared)),
+        )
         return Solution(
-            params[self.order], own.rss, factor[self.order], typical[self.order], ending
+            params[self.order], solution.rss, factor[self.order], typical[self.order], ending
         )

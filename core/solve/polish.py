@@ -117,14 +117,14 @@ def polish(model: Model, sample: Sample, params: Array, is_close: Array | bool =
         if finished.all() or passes == _MOST_PASSES:
             break
         some = np.flatnonzero(~finished)
-        own = sample if len(some) == sample.curves else sample.take(some)
+        part = sample if len(some) == sample.curves else sample.take(some)
         trial = np.clip(params[some] + step[some], model.low, model.high)
-        tried = triangle(model, own, trial)
+        tried = triangle(model, part, trial)
         slack = local.rss * _RSS_NOISE + np.sqrt(local.rss * noise)
         better = np.vecdot(tried[..., -1], tried[..., -1]) <= (local.rss + slack)[some]
         if model.frequencies:
-            allowed = model.fastest(params[some], own.given) > own.nyquist[:, 0]
-            better &= allowed | (model.fastest(trial, own.given) <= own.nyquist[:, 0])
+            allowed = model.fastest(params[some], part.given) > part.nyquist[:, 0]
+            better &= allowed | (model.fastest(trial, part.given) <= part.nyquist[:, 0])
         taken, refused = some[better], some[~better]
         params, factor = params.copy(), factor.copy()
         params[taken], factor[taken] = trial[better], tried[better]

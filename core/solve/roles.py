@@ -51,11 +51,11 @@ class Option:
 
     def parameter(self, values: dict[str, Array], memory: list[Any], part: Array) -> Array:
         """For a drawn part of (curves, count). One that is a square can have only one sign."""
-        found = self.tape.run(values | {DRAWN.name: part[..., None]}, memory, 1)[0][..., 0]
-        if np.count_nonzero(undefined := np.isnan(found)):
+        solved_for = self.tape.run(values | {DRAWN.name: part[..., None]}, memory, 1)[0][..., 0]
+        if np.count_nonzero(undefined := np.isnan(solved_for)):
             flipped = self.tape.run(values | {DRAWN.name: -part[..., None]}, memory, 1)[0][..., 0]
-            return np.where(undefined, flipped, found)
-        return found
+            return np.where(undefined, flipped, solved_for)
+        return solved_for
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,13 @@ def plan(tree: Node, offset: Node, basis: Sequence[Node], names: Sequence[str]) 
     reader = _Reader(tree, set(names))
     steps = []
     while reader.unknown:
-        found = [place for part in basis for place in reader.visit(part, None)]
-        found += reader.visit(offset, Want(Role.SIZE, Y))
-        if found:
-            name = min(found, key=lambda place: place[1].role.value)[0]
+        reached = [place for part in basis for place in reader.visit(part, None)]
+        reached += reader.visit(offset, Want(Role.SIZE, Y))
+        if reached:
+            name = min(reached, key=lambda place: place[1].role.value)[0]
         else:
             name = next(name for name in names if name in reader.unknown)
-        places = dict.fromkeys((want, solved) for own, want, solved in found if own == name)
+        places = dict.fromkeys((want, solved) for drawn, want, solved in reached if drawn == name)
         options = [_option(*want, solved) for want, solved in places] or list(_ANY_SCALE)
         reader.unknown.remove(name)
         if not basis and not reader.unknown and (through := solve_for(tree, name, Y)):
@@ -129,9 +129,9 @@ class _Reader:
         elif part.op == "pow":
             yield from self.power(part.args[0], part.args[1], want)
         elif part.op in TWO_ARGUMENT:
-            for own, other in (part.args, part.args[::-1]):
-                role = Role.SIZE if own.has_x else Role.INSIDE
-                yield from self.visit(own, Want(role, other) if self.known(other) else want)
+            for inner, other in (part.args, part.args[::-1]):
+                role = Role.SIZE if inner.has_x else Role.INSIDE
+                yield from self.visit(inner, Want(role, other) if self.known(other) else want)
         elif part.op in ("sin", "cos", "tan"):
             yield from self.visit(part.args[0], Want(Role.FREQUENCY, ONE))
         elif part.op in _SATURATING:
@@ -182,10 +182,10 @@ class _Reader:
             yield from self.slot(product(open_), rest)
             return
         for factor, power in open_:
-            own = rest if len(open_) == 1 else None
-            if own and power < 0:
-                own = Want(Role.SIZE, ONE / own.reference)
-            yield from self.visit(factor, own)
+            target = rest if len(open_) == 1 else None
+            if target and power < 0:
+                target = Want(Role.SIZE, ONE / target.reference)
+            yield from self.visit(factor, target)
 
     def power(self, base: Node, exponent: Node, want: Want | None) -> Places:
         if self.known(base):

@@ -126,8 +126,8 @@ class Sample:
 
     def take(self, curves: Array) -> Sample:
         """Some of the curves, by index."""
-        own = (curves[0], 0, 0) if len(curves) == 1 else curves
-        given = {name: v[own] if np.ndim(v) else v for name, v in self.given.items()}
+        index = (curves[0], 0, 0) if len(curves) == 1 else curves
+        given = {name: v[index] if np.ndim(v) else v for name, v in self.given.items()}
         root = None if self.root is None else self.root[curves]
         return Sample(self.x[curves], self.y[curves], root, given, self.whole)
 
@@ -180,7 +180,7 @@ def stacked(samples: Sequence[Sample]) -> Sample:
     """Single curves as one batch. The shorter ones repeat their last row, with weight 0."""
     if len(samples) == 1:
         return samples[0]
-    counts = np.array([own.rows for own in samples])
+    counts = np.array([sample.rows for sample in samples])
     along = np.arange(counts.max())
     places = ((np.cumsum(counts) - counts)[:, None] + np.minimum(along, counts[:, None] - 1))[
         :, None
@@ -191,12 +191,12 @@ def stacked(samples: Sequence[Sample]) -> Sample:
 
     root = None
     if samples[0].root is not None or counts.min() < counts.max():
-        root = gathered([own.unit for own in samples]) * (along < counts[:, None, None])
+        root = gathered([sample.unit for sample in samples]) * (along < counts[:, None, None])
     given = {
-        name: np.array([own.given[name] for own in samples])[:, None, None]
+        name: np.array([sample.given[name] for sample in samples])[:, None, None]
         for name in samples[0].given
     }
-    x, y = gathered([own.x for own in samples]), gathered([own.y for own in samples])
+    x, y = gathered([sample.x for sample in samples]), gathered([sample.y for sample in samples])
     return Sample(x, y, root, given)
 
 

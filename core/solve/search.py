@@ -48,12 +48,12 @@ def search(
     searched, waves = split(model)
     typical = np.zeros((sample.curves, len(model.parameters)))
     theta = np.empty((sample.curves, 1, 0))
-    doubtful, found = np.zeros(sample.curves, bool), None
+    doubtful, pilots = np.zeros(sample.curves, bool), None
     if searched.nonlinear:
         if sample.curves > 4 * _PILOTS and len(searched.nonlinear) < 3 and not start:
             best, sizes, doubtful = _after_pilots(searched, sample)
         else:
-            best, sizes, doubtful, found = _first_round(searched, sample, start or {})
+            best, sizes, doubtful, pilots = _first_round(searched, sample, start or {})
         if np.count_nonzero(doubtful):
             _settle(
                 searched, sample, best, sizes, doubtful & (not widen or len(searched.nonlinear) > 2)
@@ -61,15 +61,15 @@ def search(
             if widen:
                 _widen(searched, sample, best, sizes, doubtful)
                 _settle(searched, sample, best, sizes, doubtful)
-            found = None
+            pilots = None
         theta = _prefer_positive(searched, sample, best)
-        found = found if theta is best.theta else None
+        pilots = pilots if theta is best.theta else None
         typical[:, searched.nonlinear_places] = sizes[:, 0]
     for wave in waves:
         typical[:, model.parameters.index(wave.phase)] = 1
-    found = found or project(searched, sample, theta)
-    params = rejoin(model, waves, sample, complete(searched, theta, found)[:, 0])
-    return Found(params, found.merit[:, 0], typical, doubtful)
+    pilots = pilots or project(searched, sample, theta)
+    params = rejoin(model, waves, sample, complete(searched, theta, pilots)[:, 0])
+    return Found(params, pilots.merit[:, 0], typical, doubtful)
 
 
 def _rough(model: Model, sample: Sample, rows: int) -> Sample:
@@ -87,10 +87,12 @@ def _scored(model: Model, sample: Sample, theta: Array) -> Descent:
     curves = max(1, count // theta.shape[1])
     for first in range(0, sample.curves, curves):
         some = slice(first, first + curves)
-        own = sample if curves >= sample.curves else sample.take(np.arange(sample.curves)[some])
+        pilot_sample = (
+            sample if curves >= sample.curves else sample.take(np.arange(sample.curves)[some])
+        )
         for low in range(0, theta.shape[1], count):
             part = (some, slice(low, low + count))
-            merit[part] = project(model, own, theta[part]).merit
+            merit[part] = project(model, pilot_sample, theta[part]).merit
     return Descent(theta, merit)
 
 
@@ -120,9 +122,9 @@ def _after_pilots(model: Model, sample: Sample) -> tuple[Descent, Array, Array]:
     typical = np.tile(np.median(sizes, axis=0), (sample.curves, 1, 1))
     best, typical, doubtful, _ = _best_of(model, sample, drawn, typical, 1)
     if len(some := np.flatnonzero(doubtful)):
-        own, typical[some], doubtful[some], _ = _first_round(model, sample.take(some), {})
-        own = own.beside(Descent(best.theta[some], best.merit[some])).best(1)
-        best.theta[some], best.merit[some] = own.theta, own.merit
+        candidates, typical[some], doubtful[some], _ = _first_round(model, sample.take(some), {})
+        candidates = candidates.beside(Descent(best.theta[some], best.merit[some])).best(1)
+        best.theta[some], best.merit[some] = candidates.theta, candidates.merit
     return best, typical, doubtful
 
 
@@ -141,13 +143,13 @@ def _best_of(
     else:
         rivals = descend(model, rough, leaders.theta, typical, 12, _ROUGHLY_SETTLED, hope)
         theta = descend(model, sample, rivals.best(1).theta, typical, 15, _NEARLY_SETTLED).theta
-    found = project(model, sample, theta, slopes=True)
-    best = Descent(theta, found.merit.copy())
-    doubtful = suspect(model, sample, theta, found, typical) | (unknowns > 2)
+    projection = project(model, sample, theta, slopes=True)
+    best = Descent(theta, projection.merit.copy())
+    doubtful = suspect(model, sample, theta, projection, typical) | (unknowns > 2)
     if needs_rivals:
         least = rivals.merit.min(axis=1, keepdims=True)
         doubtful |= (rivals.merit <= least * (1 + 4 * RIVAL_SETTLED)).sum(axis=1) < 2
-    return best, typical, doubtful & (best.merit[:, 0] > sample.rounding), found
+    return best, typical, doubtful & (best.merit[:, 0] > sample.rounding), projection
 
 
 def _typical(drawn: Array) -> Array:
@@ -159,8 +161,8 @@ def _typical(drawn: Array) -> Array:
 
 def _settle(model: Model, sample: Sample, best: Descent, typical: Array, chosen: Array) -> None:
     if len(some := np.flatnonzero(chosen)):
-        own = sample if len(some) == sample.curves else sample.take(some)
-        settled = descend(model, own, best.theta[some], typical[some], 100)
+        part = sample if len(some) == sample.curves else sample.take(some)
+        settled = descend(model, part, best.theta[some], typical[some], 100)
         best.theta[some], best.merit[some] = settled.theta, settled.merit
 
 
@@ -173,9 +175,9 @@ def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful
         curves = np.flatnonzero(fruitless < patience)
         if not len(curves):
             return
-        own = sample if len(curves) == sample.curves else sample.take(curves)
+        part = sample if len(curves) == sample.curves else sample.take(curves)
         before = Descent(best.theta[curves], best.merit[curves])
-        after = _wide_round(model, own, before, typical[curves], seed)
+        after = _wide_round(model, part, before, typical[curves], seed)
         gained = (
             after.merit < before.merit * (1 - (_SAME_MINIMUM if unknowns > 2 else _SAME_BASIN))
         )[:, 0]
@@ -184,14 +186,14 @@ def _widen(model: Model, sample: Sample, best: Descent, typical: Array, doubtful
         if unknowns > 2:
             is_suspect = suspect(
                 model,
-                own,
+                part,
                 after.theta,
-                project(model, own, after.theta, slopes=True),
+                project(model, part, after.theta, slopes=True),
                 typical[curves],
             )
             patience[curves] = np.where(is_suspect, min(unknowns, 8), 1 + unknowns // 5)
         patience[curves] = np.where(np.isfinite(after.merit[:, 0]), patience[curves], 4)
-        patience[curves[after.merit[:, 0] <= own.rounding]] = 0
+        patience[curves[after.merit[:, 0] <= part.rounding]] = 0
 
 
 def _wide_round(model: Model, sample: Sample, best: Descent, typical: Array, seed: int) -> Descent:

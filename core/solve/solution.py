@@ -43,11 +43,11 @@ def solve(model: Model, sample: Sample, start: Mapping[str, Array] | None = None
     """The least-squares curve for each set of rows. The RSS is infinite where none is defined."""
     with np.errstate(all="ignore"):
         if sample.rows > SEARCH_ROWS:
-            found, fit = _on_many_rows(model, sample, start)
+            candidates, fit = _on_many_rows(model, sample, start)
         else:
-            found = search(model, sample, start, widen=not start)
-            fit = polish(model, sample, found.params, ~found.doubtful)
-        return _solutions(model, sample, fit, found.typical)
+            candidates = search(model, sample, start, widen=not start)
+            fit = polish(model, sample, candidates.params, ~candidates.doubtful)
+        return _solutions(model, sample, fit, candidates.typical)
 
 
 def refine(model: Model, sample: Sample, params: Array, typical: Array) -> list[Solution]:
@@ -77,15 +77,16 @@ def approach(model: Model, sample: Sample, starts: Array, typical: Array) -> tup
             .best(1)
             .theta
         )
-    found = project(model, sample, theta[:, :1])
-    rss = np.fmin(np.vecdot(found.gaps, found.gaps), np.inf)
-    return complete(model, theta[:, :1], found)[:, 0], rss[:, 0]
+    projection = project(model, sample, theta[:, :1])
+    rss = np.fmin(np.vecdot(projection.gaps, projection.gaps), np.inf)
+    return complete(model, theta[:, :1], projection)[:, 0], rss[:, 0]
 
 
 def _solutions(model: Model, sample: Sample, fit: Polished, typical: Array) -> list[Solution]:
     parts = fit.params, fit.rss.tolist(), fit.full.factor(), typical
     return [
-        Solution(*own) for own in zip(*parts, endings(model, sample, fit, typical), strict=True)
+        Solution(*fields)
+        for fields in zip(*parts, endings(model, sample, fit, typical), strict=True)
     ]
 
 
@@ -93,26 +94,28 @@ def _on_many_rows(
     model: Model, sample: Sample, start: Mapping[str, Array] | None
 ) -> tuple[Found, Polished]:
     """Search a subsample. On any doubt, search means of neighbouring rows, which miss nothing."""
-    found = search(model, sample.subsample, start, widen=len(model.nonlinear) > 2 and not start)
-    if start or not found.doubtful[0]:
-        fit = polish(model, sample, found.params)
-        expected = found.merit[0] * sample.rows / SEARCH_ROWS * _SUBSAMPLE_SLACK
+    candidates = search(
+        model, sample.subsample, start, widen=len(model.nonlinear) > 2 and not start
+    )
+    if start or not candidates.doubtful[0]:
+        fit = polish(model, sample, candidates.params)
+        expected = candidates.merit[0] * sample.rows / SEARCH_ROWS * _SUBSAMPLE_SLACK
         is_as_expected = fit.is_settled[0] and fit.rss[0] <= expected + sample.rounding[0]
         if start or not model.nonlinear or is_as_expected:
-            return found, fit
+            return candidates, fit
     means = _with_ends(sample.summary)
     rivals = [search(model, means)]
     if model.oscillates:
-        rivals += [found, *_faint_wave(model, sample, found)]
+        rivals += [candidates, *_faint_wave(model, sample, candidates)]
     else:
-        rivals.append(search(model, means, _named(model, found), widen=False))
+        rivals.append(search(model, means, _named(model, candidates), widen=False))
         rivals = [min(rivals, key=lambda rival: rival.merit[0])]
     best = min(rivals, key=lambda rival: _rss(model, sample, rival)) if rivals[1:] else rivals[0]
     return best, polish(model, sample, best.params)
 
 
-def _named(model: Model, found: Found) -> dict[str, Array]:
-    return dict(zip(model.parameters, found.params.T, strict=True))
+def _named(model: Model, candidates: Found) -> dict[str, Array]:
+    return dict(zip(model.parameters, candidates.params.T, strict=True))
 
 
 def _with_ends(summary: Sample) -> Sample:
@@ -126,12 +129,12 @@ def _with_ends(summary: Sample) -> Sample:
     return Sample(x, y, root, summary.given, summary.whole)
 
 
-def _rss(model: Model, sample: Sample, found: Found) -> float:
-    gaps = triangle(model, sample, found.params)[0, :, -1]
+def _rss(model: Model, sample: Sample, candidates: Found) -> float:
+    gaps = triangle(model, sample, candidates.params)[0, :, -1]
     return float(np.fmin(gaps @ gaps, np.inf))
 
 
-def _faint_wave(model: Model, sample: Sample, found: Found) -> list[Found]:
+def _faint_wave(model: Model, sample: Sample, candidates: Found) -> list[Found]:
     """A fast wave too faint for the subsample still tops the periodogram of every row."""
     if len(model.frequencies) != 1:
         return []

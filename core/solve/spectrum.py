@@ -33,5 +33,5 @@ def strongest_frequencies(x: Array, gaps: Array, nyquist: float, count: int) -> 
     peaks = peaks[np.argsort(-middle[peaks])]
     left, middle, right = left[peaks], middle[peaks], right[peaks]
     # The top of a parabola through each peak and its neighbours.
-    found = (peaks + 1 + (left - right) / (2 * (left - 2 * middle + right))) * line
-    return np.minimum(found, nyquist - line / 2)
+    frequencies = (peaks + 1 + (left - right) / (2 * (left - 2 * middle + right))) * line
+    return np.minimum(frequencies, nyquist - line / 2)

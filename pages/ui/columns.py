@@ -54,12 +54,12 @@ def x_and_y(analysis: Analysis) -> None:
             )
 
 
-def _spare(analysis: Analysis, kinds: str, own: str | None) -> list[str]:
+def _spare(analysis: Analysis, kinds: str, current: str | None) -> list[str]:
     columns = analysis.choices.columns
     return [
         name
         for name in analysis.source.names(kinds)
-        if name == own or name not in (columns.x, *columns.y)
+        if name == current or name not in (columns.x, *columns.y)
     ]
 
 

@@ -64,8 +64,8 @@ def line_by_hand(analysis: Analysis) -> None:
 
 def nonlinearity(analysis: Analysis) -> None:
     fit = analysis.fit
-    found = fit.nonlinearity()
-    text.say(curvature_verdict(found))
+    measures = fit.nonlinearity()
+    text.say(curvature_verdict(measures))
     if fit.estimate.family.expected_value_form:
         axis = fit.data.x_axis
         x1 = (
@@ -82,13 +82,13 @@ def nonlinearity(analysis: Analysis) -> None:
         other = analysis.remembered((fit, x1), lambda: fit.expected_value_form(x1))
         widgets.figures(forms_side_by_side(fit.estimate, other.estimate))
     else:
-        widgets.figures(shown_nonlinearity(found))
+        widgets.figures(shown_nonlinearity(measures))
     if st.toggle("Simulate 1,000 repeats of the experiment, at this size and at larger ones"):
         fits = [fit, other] if fit.estimate.family.expected_value_form else [fit]
         draws = pd.concat(
-            [analysis.remembered(("draws", own), own.simulate) for own in fits], axis=1
+            [analysis.remembered(("draws", form), form.simulate) for form in fits], axis=1
         )
-        truths = {name: value for own in fits for name, value in own.params.items()}
+        truths = {name: value for form in fits for name, value in form.params.items()}
         name = st.selectbox("Parameter", list(map(str, draws)))
         widgets.chart(sampling_chart(draws[name], truths[name]), "The sampling distribution")
         st.caption(

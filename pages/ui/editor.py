@@ -37,14 +37,14 @@ class _Editor:
         self.frame = marks.join(cells.set_axis(list(self.names), axis=1).reset_index(drop=True))
 
     def is_showing(self, analysis: Analysis, rows: slice) -> bool:
-        own = self.latest
+        latest = self.latest
         same = (
-            own.choices.left_out == analysis.choices.left_out
-            and own.choices.columns.y == analysis.choices.columns.y
+            latest.choices.left_out == analysis.choices.left_out
+            and latest.choices.columns.y == analysis.choices.columns.y
         )
         return (
             same
-            and own.source is analysis.source
+            and latest.source is analysis.source
             and rows == self.rows
             and self.key in st.session_state
         )
@@ -56,8 +56,10 @@ class _Editor:
         def cells(row: dict[str, Any]) -> dict[str, Any]:
             return {self.names[key]: text for key, text in row.items() if key in self.names}
 
-        changed = {self.labels[int(place)]: own for place, own in edits["edited_rows"].items()}
-        texts = {row: cells(own) for row, own in changed.items() if cells(own)}
+        changed = {
+            self.labels[int(place)]: row_edits for place, row_edits in edits["edited_rows"].items()
+        }
+        texts = {row: cells(row_edits) for row, row_edits in changed.items() if cells(row_edits)}
         added, deleted = (
             edits["added_rows"],
             [self.labels[place] for place in edits["deleted_rows"]],
@@ -69,7 +71,9 @@ class _Editor:
         labels = after.source.table.index
         changed |= zip(labels[len(labels) - len(added) :].tolist(), added, strict=True)
         used = {
-            row: bool(own["use"]) for row, own in changed.items() if "use" in own and row in labels
+            row: bool(row_edits["use"])
+            for row, row_edits in changed.items()
+            if "use" in row_edits and row in labels
         }
         self.latest = with_rows_used(after, used)
         state.keep(self.latest)

@@ -35,8 +35,8 @@ def replace_data(new: Analysis) -> None:
 
 
 def previous() -> Analysis | None:
-    found = st.session_state.get("previous")
-    return None if found is None or found.source is analysis().source else found
+    earlier = st.session_state.get("previous")
+    return None if earlier is None or earlier.source is analysis().source else earlier
 
 
 def open_link() -> None:

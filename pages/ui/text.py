@@ -19,11 +19,11 @@ _OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")
 def literal(text: str) -> str:
     """Markdown that shows exactly this text, and fetches nothing."""
 
-    def word(found: str) -> str:
-        if not _ONLY_SAFE_AS_CODE.search(found):
-            return _MARKUP.sub(r"\\\g<0>", found)
-        fence = "`" * (1 + found.count("`"))
-        return f"{fence} {found} {fence}"
+    def word(piece: str) -> str:
+        if not _ONLY_SAFE_AS_CODE.search(piece):
+            return _MARKUP.sub(r"\\\g<0>", piece)
+        fence = "`" * (1 + piece.count("`"))
+        return f"{fence} {piece} {fence}"
 
     return _OPENS_A_BLOCK.sub(r"\1\\\2", " ".join(map(word, text.split())))
 
@@ -51,19 +51,19 @@ def warn(*sentences: str) -> None:
         st.warning("\n\n".join(map(literal, sentences)), icon=":material/warning:")
 
 
-def finding(found: Finding) -> None:
-    if found.severity is Severity.NOTE:
-        aside(found.message)
+def finding(note: Finding) -> None:
+    if note.severity is Severity.NOTE:
+        aside(note.message)
     else:
-        warn(found.message)
+        warn(note.message)
 
 
-def findings(found: Iterable[Finding], most: int = MOST_FINDINGS) -> None:
+def findings(notes: Iterable[Finding], most: int = MOST_FINDINGS) -> None:
     """The worst few, with any others folded away."""
-    every = list(found)
-    for own in every[:most]:
-        finding(own)
+    every = list(notes)
+    for note in every[:most]:
+        finding(note)
     if rest := every[most:]:
         with st.expander(f"{len(rest)} more to know", type="compact"):
-            for own in rest:
-                say(own.message)
+            for note in rest:
+                say(note.message)

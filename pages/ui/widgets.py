@@ -98,8 +98,8 @@ def fold(label: str, show: Callable[[Analysis], None]) -> None:
 def pick_family(analysis: Analysis) -> None:
     comparison = analysis.comparison
     titles = {
-        name: own.family.title + (" (suggested)" if name == comparison.suggested else "")
-        for name, own in comparison.ranking.estimates.items()
+        name: estimate.family.title + (" (suggested)" if name == comparison.suggested else "")
+        for name, estimate in comparison.ranking.estimates.items()
     }
     state.bound(
         st.selectbox,
