@@ -18,7 +18,11 @@ from .estimate import Estimate, Scatter
 _MOST_ITERATIONS = 300
 _SETTLED = 1e-10
 """Stop when no weight changes by more than this share."""
-_SETTLED_ON_MANY_ROWS, _MANY_ROWS = 1e-6, 10_000
+_ROUGHLY_SETTLED, _MANY_ROWS = 1e-6, 10_000
+"""Enough on many rows, for a doubtful fit, or where rounding allows no better."""
+_PROGRESS, _PATIENCE = 0.9, 20
+"""Give up when the change has not fallen to this share in this many rounds."""
+_LEAST_SHARE = 1 / 8
 _MAD_OF_NORMAL = 0.6745
 _FEW_ROWS = 5
 """Rousseeuw and Leroy's correction of a robust scale is 1 + 5/df."""
@@ -67,15 +71,39 @@ def reweighted(
 ) -> list[Estimate]:
     """Iteratively reweighted least squares. `refit` fits again with each one's `used_weights`."""
     many = sum(len(curve.data) for curve in curves) > _MANY_ROWS
+    least, idle, dampers = np.inf, 0, [_Damper() for _ in curves]
     for _ in range(_MOST_ITERATIONS // (10 if many else 1)):
         updated = [_with_next_weights(curve) for curve in curves]
-        if max(map(_change, curves, updated)) < (_SETTLED_ON_MANY_ROWS if many else _SETTLED):
+        change = max(map(_change, curves, updated))
+        least, idle = (change, 0) if change < _PROGRESS * least else (least, idle + 1)
+        is_rough = many or not any(curve.is_sound for curve in curves)
+        is_near = change < _ROUGHLY_SETTLED and (is_rough or idle > 1)
+        if change < _SETTLED or is_near or idle > _PATIENCE:
             break
+        updated = list(map(_Damper.damped, dampers, curves, updated))
         curves = [
             replace(new, scheme_weights=old.scheme_weights, robust_weights=old.robust_weights)
             for new, old in zip(refit(updated), updated, strict=True)
         ]
     return [_with_robust_errors(curve) if curve.spec.robust else curve for curve in curves]
+
+
+class _Damper:
+    """Weights of 1/y can swing between two curves for ever. So they take only a share of each
+    step, found by the secant rule from how much of the last step the new one undoes."""
+
+    def __init__(self) -> None:
+        self.share, self.last = 1.0, np.zeros(0)
+
+    def damped(self, old: Estimate, new: Estimate) -> Estimate:
+        if old.scheme_weights is None or new.scheme_weights is None:
+            return new
+        step = np.log(new.scheme_weights) - np.log(old.scheme_weights)
+        if self.last.any():
+            repeated = step @ self.last / (self.last @ self.last)
+            self.share = max(self.share / float(np.clip(1 - repeated, 1, 4)), _LEAST_SHARE)
+        self.last = step
+        return replace(new, scheme_weights=old.scheme_weights * np.exp(self.share * step))
 
 
 def _change(old: Estimate, new: Estimate) -> float:

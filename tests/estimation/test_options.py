@@ -185,3 +185,13 @@ def test_a_held_value_that_turns_the_curve_round_is_reported():
     assert "reversed" in codes(fit)
     assert "falls from 9" in repr(fit)
     assert "reversed" not in codes(lw.fit(X, y, "dose_response", fixed={"hill": -3}))
+
+
+def test_weights_from_the_fit_settle_even_on_a_curve_of_the_wrong_shape():
+    y = 0.5 + (X - 3) ** 2
+    for family in ("line", "exponential", "power", "logarithmic"):
+        fit = lw.fit(X, y, family, weights="1/y^2")
+        again = lw.fit(X, y, family, weights=fit.predict(X).y.to_numpy() ** -2)
+        assert again.params == approx(fit.params, rel=1e-5)
+    # R: glm(y ~ log(x), family = Gamma("log")), which solves the same equations
+    assert lw.fit(X, y, "power", weights="1/y^2").params["b"] == approx(1.31974412)
