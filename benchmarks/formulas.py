@@ -303,4 +303,4 @@ FRESH: dict[str, Entry] = {
     ),
     "4 sech peaks": _peaks(4, "h#*sech((x - m#)/w#)^2", " + c"),
 }
-"""Written after the solver's last tuning, and never tuned on."""
+"""Written after the search was tuned, and never tuned on."""

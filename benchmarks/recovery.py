@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from core.families.catalogue import FAMILIES
 
 from .curves import TRUTHS, UNITS, Problem, drawn, noisy
 from .formulas import FRESH, TUNED_ON, Entry
+from .timing import best_times
 
 SLACK = 1 + 1e-6
 Trial = tuple[str, bool, float]
@@ -75,7 +77,23 @@ def _show(title: str, trials: list[Trial]) -> None:
         print(f"  missed: {dict(missed)}")
 
 
+def _show_short_formulas() -> None:
+    generator, times = np.random.default_rng(1), {}
+    for name, entry in (TUNED_ON | FRESH).items():
+        if len(entry[2]) <= 4:
+            problem = formula_problem(entry, 100, generator)
+            (seconds,) = best_times(partial(lw.fit, problem.x, problem.y, problem.model), budget=0)
+            times[name] = round(1000 * seconds)
+    slow = {name: taken for name, taken in times.items() if taken >= 30}
+    print(
+        f"{len(times)} formulas of up to 4 parameters, on 100 rows: median"
+        f" {np.median(list(times.values())):.0f} ms, slowest {max(times.values())} ms; at 30 ms or"
+        f" more: {slow}"
+    )
+
+
 def main() -> None:
     _show("Families", list(family_trials(50, seed=1)))
     _show("Formulas tuned on", list(formula_trials(TUNED_ON, 25, seed=1)))
     _show("Fresh formulas", list(formula_trials(FRESH, 25, seed=1)))
+    _show_short_formulas()

@@ -50,14 +50,11 @@ def take_on(label: str, family: str, scale: str, **options: Any) -> None:
 
 
 def show_view(straight: Straightened) -> None:
-    if straight.view.x is straight.view.y is Change.NONE:
-        widgets.chart(straight.chart, "The data, with its line")
-        return
     left, right = st.columns(2, gap="medium")
     with left:
         widgets.chart(straight.chart, "The straightened data, with its line")
     with right:
-        widgets.chart(straight.curve_chart, "The same curve on the original axes")
+        widgets.chart(straight.curve_chart, "The same fit on the original axes")
 
 
 def show_working(straight: Straightened) -> None:

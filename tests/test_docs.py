@@ -38,3 +38,10 @@ def test_the_listed_formulas_are_the_families_own():
     )
     assert len(listed) > 20
     assert listed == [(name, FAMILIES[name].formula) for name, _ in listed]
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for name, anchor in re.findall(r"\]\(([\w/.]+)(?:#([\w-]+))?\)", path.read_text("utf-8")):
+            content = (path.parent / name).read_bytes().lower()
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n".encode() in content

@@ -53,9 +53,6 @@ def check_chart(code: str, estimate: Estimate, diagnostics: Diagnostics) -> Char
     def against(x: Array, y: Array) -> pd.DataFrame:
         return pd.DataFrame({"x": x, "y": y, "row": rows})
 
-    def level(ruler: Ruler, y: float) -> pd.DataFrame:
-        return pd.DataFrame({"x": [ruler.low, ruler.high], "y": y})
-
     match code:
         case "unequal_scatter":
             frame = against(estimate.curve(data.x[some]), np.abs(gaps[some]))
@@ -78,14 +75,25 @@ def check_chart(code: str, estimate: Estimate, diagnostics: Diagnostics) -> Char
         case "lack_of_fit":
             means = mean_frame(replace(data, y=estimate.residuals))
             means = means[:: 1 + len(means) // MOST_POINTS]
-            return scatter(means, along, "mean gap ± SD", height, level(along, 0))
+            return scatter(means, along, "mean gap ± SD", height, _level(along, 0))
         case "outliers":
             frame = against(drawn_x(data.x_axis, data.x[some]), diagnostics.studentised[some])
-            return scatter(frame, along, "gap in SDs", height, level(along, 0))
+            return scatter(frame, along, "gap in SDs", height, _level(along, 0))
         case "influential":
             frame = against(drawn_x(data.x_axis, data.x[some]), diagnostics.cooks[some])
-            return scatter(frame, along, "Cook's distance", height, level(along, STEERING_DISTANCE))
-    return scatter(gap_frame(estimate), along, "gap", height, level(along, 0))
+            return scatter(
+                frame, along, "Cook's distance", height, _level(along, STEERING_DISTANCE)
+            )
+    return gaps_chart(estimate, height)
+
+
+def gaps_chart(estimate: Estimate, height: int) -> Chart:
+    along = x_ruler(estimate.data.x_axis, estimate.data.x_range)
+    return scatter(gap_frame(estimate), along, "gap", height, _level(along, 0))
+
+
+def _level(ruler: Ruler, y: float) -> pd.DataFrame:
+    return pd.DataFrame({"x": [ruler.low, ruler.high], "y": y})
 
 
 def two_curves(

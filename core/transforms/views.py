@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..charts.palette import colour_of
-from ..charts.plain import scatter, two_curves
+from ..charts.plain import gaps_chart, scatter, two_curves
 from ..charts.points import thinned
 from ..charts.vega import Chart, Ruler, drawn_x, x_ruler
 from ..data.dataset import Dataset
@@ -130,7 +130,11 @@ class Straightened:
 
     @cached_property
     def curve_chart(self) -> Chart:
-        """On the original axes, with the direct fit dashed beside a log fit."""
+        """On the original axes, with the direct fit dashed beside a log fit.
+
+        The plain view is on those axes already, so it gets its gaps."""
+        if self.view.x is self.view.y is Change.NONE:
+            return gaps_chart(self.fit.estimate, 220)
         direct = None if self.fit is self.direct else self.direct.estimate
         return two_curves(self.fit.estimate, direct, ("log fit", "direct fit"), 220)
 
