@@ -16,8 +16,8 @@ def band_meanings(estimate: Estimate, level: float) -> tuple[str, str]:
     centre = "median" if estimate.spec.log else "mean"
     y = estimate.data.y_axis.short_name
     return (
-        f"The inner {percent(level)} band holds the true {centre} {y} (confidence).",
-        "The outer holds one new reading (prediction).",
+        f"The {percent(level)} confidence band holds the true {centre} {y}.",
+        "The wider prediction band holds one new reading.",
     )
 
 
