@@ -164,6 +164,8 @@ def robust_loss(estimate: Estimate, scale: float, gaps: Array | None = None) -> 
 def among_neighbours(estimate: Estimate) -> Array:
     """Robust weights that need no curve, from each row's gap from a running median."""
     order = np.lexsort((estimate.data.y, estimate.data.x))
+    if len(order) <= _NEIGHBOURS // 2:  # too few to outvote a row, or for SciPy to mirror
+        return np.ones(len(order))
     y, gaps = estimate.on_fitted_scale(estimate.data.y)[order], np.empty(len(order))
     gaps[order] = np.abs(y - ndimage.median_filter(y, _NEIGHBOURS, mode="mirror"))
     scale = np.quantile(gaps, 0.8) / _MAD_OF_NORMAL or gaps.mean() or 1.0

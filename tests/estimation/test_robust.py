@@ -36,3 +36,9 @@ def test_points_exactly_on_a_line_but_one():
     fit = lw.fit(x, 3 * x + 1 + 40 * (x == 5), "line", robust="bisquare")
     assert fit.params == approx({"a": 1, "b": 3})
     assert "row 6" in next(note.message for note in fit.findings if note.code == "outliers")
+
+
+def test_neither_of_two_rows_is_an_outlier():
+    x, y = np.array([1.0, 2]), np.array([3.5, 1])
+    least_squares = -np.log(y @ np.exp(x) / np.exp(2 * x).sum())
+    assert lw.fit(x, y, "exp_shift", robust="huber").params["alpha"] == approx(least_squares)
