@@ -7,6 +7,7 @@ from pytest import approx
 import leastwise as lw
 from benchmarks.curves import drawn
 from benchmarks.peers import curve
+from core.estimation.weighting import among_neighbours
 
 
 @pytest.mark.parametrize("family", ["gaussian", "logistic", "dose_response", "sine"])
@@ -41,4 +42,6 @@ def test_points_exactly_on_a_line_but_one():
 def test_neither_of_two_rows_is_an_outlier():
     x, y = np.array([1.0, 2]), np.array([3.5, 1])
     least_squares = -np.log(y @ np.exp(x) / np.exp(2 * x).sum())
-    assert lw.fit(x, y, "exp_shift", robust="huber").params["alpha"] == approx(least_squares)
+    fit = lw.fit(x, y, "exp_shift", robust="huber")
+    assert fit.params["alpha"] == approx(least_squares)
+    assert among_neighbours(fit.estimate).tolist() == [1, 1]
